@@ -1,0 +1,51 @@
+package api
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Relays is the kind Relay.
+var Relays = NewKind[Relay](Group, Version, "Relay", "relays")
+
+// Relay is one output. Its owner asks in the spec, and the hardware agent answers in the status.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=all
+// +kubebuilder:printcolumn:name="Wanted",type=boolean,JSONPath=`.spec.energized`
+// +kubebuilder:printcolumn:name="Energized",type=boolean,JSONPath=`.status.energized`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.reason`
+// +kubebuilder:printcolumn:name="Held Until",type=string,JSONPath=`.status.heldUntil`
+type Relay struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec is what the relay's owner asks for.
+	Spec RelaySpec `json:"spec"`
+	// Status is what the pin is doing.
+	// +optional
+	Status RelayStatus `json:"status,omitzero"`
+}
+
+// RelaySpec is a request to the hardware agent.
+type RelaySpec struct {
+	// Energized asks for the load to be switched on.
+	// +optional
+	// +kubebuilder:default=false
+	Energized bool `json:"energized"`
+}
+
+// RelayStatus is the state of a relay's pin.
+type RelayStatus struct {
+	// Energized is true while the load is switched on.
+	// +optional
+	Energized bool `json:"energized"`
+	// Reason says why the pin differs from the spec. It is empty when they agree.
+	Reason string `json:"reason,omitempty"`
+	// HeldUntil is when the guard will let the pin follow the spec, if that is a matter of time.
+	HeldUntil *metav1.Time `json:"heldUntil,omitempty"`
+	// Starts counts the times that the load was switched on since the program started.
+	Starts int64 `json:"starts,omitempty"`
+	// Conditions holds Ready, which is false while the pin cannot be written.
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
