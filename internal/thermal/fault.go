@@ -1,0 +1,36 @@
+package thermal
+
+// FaultKind names something that can go wrong.
+type FaultKind string
+
+// The kinds of fault. Each lasts until it is mended, but for WarmGroceries, which just happens.
+const (
+	ProbeUnplugged FaultKind = "probe-unplugged" // no reading
+	ProbeFrozen    FaultKind = "probe-frozen"    // the same reading for ever
+	ProbeFallen    FaultKind = "probe-fallen"    // it lies outside and reads the room
+	ProbeFlapping  FaultKind = "probe-flapping"  // readings come and go, for seconds or minutes
+	CompressorDead FaultKind = "compressor-dead" // the relay clicks and nothing cools
+	HeaterDead     FaultKind = "heater-dead"     // the relay clicks and nothing heats
+	RelayWelded    FaultKind = "relay-welded"    // the load runs whatever the pin says
+	PinFailing     FaultKind = "pin-failing"     // writing the pin fails, and it stays as it was
+	WarmGroceries  FaultKind = "warm-groceries"  // a third of the contents is swapped for warm goods
+	RoomChange     FaultKind = "room-change"     // the room takes another temperature
+)
+
+// FaultKinds lists the kinds of fault.
+func FaultKinds() []FaultKind {
+	return []FaultKind{
+		ProbeUnplugged, ProbeFrozen, ProbeFallen, ProbeFlapping,
+		CompressorDead, HeaterDead, RelayWelded, PinFailing, WarmGroceries, RoomChange,
+	}
+}
+
+// Fault is something wrong with a simulated fridge.
+type Fault struct {
+	Kind FaultKind `json:"kind"`
+	// Part is the role of a probe or a relay, or the name of a switch. Left
+	// out, it is the control probe or the compressor.
+	Part string `json:"part,omitempty"`
+	// Celsius is the temperature of the room (35 °C if left out) or of the groceries (the room's).
+	Celsius *float64 `json:"celsius,omitempty"`
+}
