@@ -1,0 +1,115 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"time"
+)
+
+// The values of MQTT.URL that are no URL.
+const (
+	Embedded = "embedded"
+	Off      = "off"
+)
+
+// MQTT says which broker to use, and under which topics.
+type MQTT struct {
+	// URL is Embedded, Off, or a broker's URL, with its port and without credentials.
+	URL string
+	// Listen is the address of the embedded broker.
+	Listen string
+	Prefix string
+
+	Username, PasswordFile, CAFile string
+
+	// Discovery announces the fridges to Home Assistant, under DiscoveryPrefix.
+	Discovery       bool
+	DiscoveryPrefix string
+}
+
+func (m *MQTT) keys() []key {
+	return []key{
+		field("url", &m.URL, text(ParseMQTTURL)),
+		field("listen", &m.Listen, text(ParseListen)),
+		field("prefix", &m.Prefix, text(parsePrefix)),
+		field("username", &m.Username, anyText),
+		field("passwordFile", &m.PasswordFile, filePath),
+		field("caFile", &m.CAFile, filePath),
+		field("discovery", &m.Discovery, boolean).always(),
+		field("discoveryPrefix", &m.DiscoveryPrefix, text(parsePrefix)),
+	}
+}
+
+func (m *MQTT) defaults() {
+	*m = MQTT{URL: Embedded, Listen: "127.0.0.1:1883", Prefix: "fridge", Discovery: true, DiscoveryPrefix: "homeassistant"}
+}
+
+func (m *MQTT) check(at place) {
+	at.needs("username", "passwordFile")
+	scheme, _, isURL := strings.Cut(m.URL, "://")
+	if m.CAFile != "" && isURL && (scheme == "tcp" || scheme == "mqtt" || scheme == "ws") {
+		at.key("caFile").fail("is for TLS, but %s:// is not encrypted; use mqtts:// or wss://, or remove this", scheme)
+	}
+}
+
+// ParseMQTTURL checks the choice of broker, from the file or a flag, and
+// returns Embedded, Off or a URL.
+func ParseMQTTURL(text string) (string, error) {
+	text = strings.TrimSpace(text)
+	switch {
+	case strings.EqualFold(text, Embedded):
+		return Embedded, nil
+	case isOff(text):
+		return Off, nil
+	case strings.Contains(text, "@"):
+		return "", errors.New("a broker's URL may not hold a user or a password; use mqtt.username and mqtt.passwordFile in the config")
+	}
+	u, err := parseURL(text, "tcp", "mqtt", "mqtts", "ssl", "tls", "ws", "wss")
+	if err != nil {
+		return "", fmt.Errorf("%s %w; use embedded, off, or a URL such as tcp://broker.local:1883", quote(Redact(text)), err)
+	}
+	if u.Port() == "" && !strings.HasPrefix(u.Scheme, "ws") {
+		port := "8883"
+		if u.Scheme == "tcp" || u.Scheme == "mqtt" {
+			port = "1883"
+		}
+		u.Host = net.JoinHostPort(u.Hostname(), port)
+	}
+	return u.String(), nil
+}
+
+func parseTopic(topic string) (string, error) {
+	const longest = 1024
+	if strings.ContainsAny(topic, "+#") || len(topic) > longest {
+		return "", fmt.Errorf("%s is not one topic; use at most %d bytes, and neither of the wildcards + and #", quote(topic), longest)
+	}
+	return topic, nil
+}
+
+func parsePrefix(text string) (string, error) {
+	prefix := strings.TrimRight(text, "/ ")
+	if prefix == "" || prefix[0] == '$' {
+		return "", fmt.Errorf("%s cannot start a topic; use a word such as fridge, or home/fridge", quote(text))
+	}
+	return parseTopic(prefix)
+}
+
+// Remote is somebody else's sensor, which reports on an MQTT topic.
+type Remote struct {
+	// Topic is empty for a sensor that is wired to the Pi.
+	Topic string
+	// Field names the value in a JSON payload. If empty, the payload is the value.
+	Field string
+	// Expire is how long a report is believed. Zero is for ever.
+	Expire time.Duration
+}
+
+func (r *Remote) keys() []key {
+	return []key{
+		field("topic", &r.Topic, text(parseTopic)),
+		field("field", &r.Field, anyText),
+		field("expire", &r.Expire, duration(time.Second, 7*day)),
+	}
+}

@@ -1,0 +1,145 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// lastPin is the highest GPIO on the 40-pin header.
+const lastPin = 27
+
+var pinSpelling = regexp.MustCompile(`^(?:(?:gpio|bcm)[ _-]?)?(\d{1,2})$`)
+
+// ParsePin reads GPIO17, BCM17 or 17, in any letter case, and returns the BCM number.
+func ParsePin(text string) (int, error) {
+	if match := pinSpelling.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text))); match != nil {
+		if number, _ := strconv.Atoi(match[1]); number <= lastPin {
+			return number, nil
+		}
+	}
+	return 0, fmt.Errorf("%s is not a pin; use GPIO0 to GPIO%d, which is the BCM number and not the position on the header", quote(text), lastPin)
+}
+
+func formatPin(number int) string { return "GPIO" + strconv.Itoa(number) }
+
+var pin = scalar(
+	func(_ place, text string) (int, error) { return ParsePin(text) },
+	func(_ writer, number int) string { return formatPin(number) })
+
+// OneWire says where the probes' bus is. The kernel drives it, so this must
+// agree with the w1-gpio line in config.txt.
+type OneWire struct{ Pin int }
+
+// DefaultOneWirePin is where the w1-gpio overlay puts the bus.
+const DefaultOneWirePin = 4
+
+func (o *OneWire) keys() []key { return []key{field("pin", &o.Pin, pin).always()} }
+func (o *OneWire) defaults()   { o.Pin = DefaultOneWirePin }
+
+// Relay is the wiring of a relay or a switch.
+type Relay struct {
+	// Pin is the BCM number.
+	Pin       int
+	ActiveLow bool
+	// At is the line of the pin.
+	At Position
+}
+
+func (r *Relay) keys() []key {
+	return []key{
+		field("pin", &r.Pin, pin).required("say which pin drives the relay, as in `pin: GPIO5`"),
+		field("activeLow", &r.ActiveLow, boolean).required("write true if the relay closes when its pin is low, as on most " +
+			"relay boards, or else false. It has no default, because a wrong guess runs the load whenever it should be off"),
+	}
+}
+
+func (r *Relay) check(at place) {
+	const lastPulledUp, serialOut = 8, 14
+	at = at.key("pin")
+	r.At = at.position()
+	switch {
+	case r.Pin <= 1:
+		at.warn("the firmware looks for a HAT on %s at boot, which can make the relay chatter; another pin is safer", formatPin(r.Pin))
+	case r.Pin == serialOut:
+		at.warn("GPIO14 carries the serial console where that is on, which makes the relay chatter; another pin is safer")
+	case r.Pin <= lastPulledUp && !r.ActiveLow:
+		at.warn("%s is pulled high for a few seconds after power-on, which can close an active-high relay; "+
+			"GPIO9 to GPIO27 are pulled low", formatPin(r.Pin))
+	}
+}
+
+// Door is a sensor on the door: a switch on a pin, or else a Remote.
+type Door struct {
+	// Pin is the BCM number. It and OpenWhen mean nothing where Topic is set.
+	Pin      int
+	OpenWhen Level
+	Remote
+	// Invert is for a remote sensor that says true while the door is closed.
+	Invert bool
+	// At is the line of the pin or the topic.
+	At Position
+}
+
+// Level is the voltage on a pin.
+type Level string
+
+// The levels.
+const (
+	High Level = "high"
+	Low  Level = "low"
+)
+
+func (d *Door) keys() []key {
+	pinKey := field("pin", &d.Pin, pin)
+	pinKey.isZero = func() bool { return d.Topic != "" }
+	return slices.Concat(
+		[]key{pinKey, field("openWhen", &d.OpenWhen, choice(nil, High, Low))},
+		d.Remote.keys(),
+		[]key{field("invert", &d.Invert, boolean)})
+}
+
+func (d *Door) check(at place) {
+	if !at.key("pin").given() && !at.key("topic").given() && at.sound() {
+		at.fail("needs a pin or a topic; leave door out where commands report it")
+	}
+	at.exclusive("pin", "topic")
+	at.needs("pin", "openWhen")
+	at.needs("topic", "field", "expire", "invert")
+	d.At = at.key("topic").position()
+	if at.key("pin").given() {
+		d.At = at.key("pin").position()
+		if d.OpenWhen == "" {
+			// A reed switch between the pin and ground lets go when the door opens.
+			d.OpenWhen = High
+		}
+	}
+}
+
+func (c *Config) checkPins(root place) {
+	owners := map[int]place{}
+	use := func(number int, at place) {
+		switch at = at.key("pin"); {
+		case !at.given() || !at.sound():
+		case number == c.OneWire.Pin && c.UsesOneWire() && root.key("oneWire").sound():
+			at.fail("%s carries the 1-Wire bus of the probes; use another pin, or move the bus with oneWire.pin", formatPin(number))
+		default:
+			claim(owners, number, at, formatPin(number), "give each its own pin")
+		}
+	}
+	for i, fridge := range c.Fridges {
+		at := root.key("fridges").index(i)
+		for _, role := range RelayRoles {
+			use(fridge.Relays[role].Pin, at.key("relays").key(string(role)))
+		}
+		for _, name := range slices.Sorted(maps.Keys(fridge.Switches)) {
+			use(fridge.Switches[name].Pin, at.key("switches").key(name))
+		}
+		if fridge.Door != nil {
+			use(fridge.Door.Pin, at.key("door"))
+		}
+	}
+}
