@@ -1,0 +1,43 @@
+package entry
+
+import (
+	"context"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/entry/client"
+	"github.com/fridge/fridge/internal/admission"
+	"github.com/fridge/fridge/internal/object"
+)
+
+// admit puts a write to each admission function, and returns the object as they left it.
+func (e *Entry) admit(ctx context.Context, w Write, part client.Part, old, next api.Object) (api.Object, error) {
+	request := admission.Request{Caller: w.Caller, Resource: w.Resource, DryRun: w.DryRun, Part: part, Old: old, New: next}
+	for _, admit := range e.options.Admission {
+		if err := admit(ctx, &request); err != nil {
+			return nil, err
+		}
+	}
+	return request.New, nil
+}
+
+// verdict is what admission made of an earlier attempt at the same update.
+type verdict struct{ old, asked, admitted api.Object }
+
+// admitAgain is admit for an update that may be a retry. If only the status has
+// moved since the last attempt, that verdict stands: otherwise a slow webhook
+// could be overtaken by fresh readings for ever.
+func (e *Entry) admitAgain(ctx context.Context, w Write, part client.Part, old, next api.Object, last *verdict) (api.Object, error) {
+	if part == client.Status {
+		return e.admit(ctx, w, part, old, next)
+	}
+	if last.old != nil && last.old.GetUID() == old.GetUID() && unchanged(last.old, old, part) && unchanged(last.asked, next, part) {
+		again := object.Copy(last.admitted)
+		if !object.SameStatus(last.old, old) {
+			object.SetStatus(again, old)
+		}
+		return again, nil
+	}
+	admitted, err := e.admit(ctx, w, part, old, object.Copy(next))
+	*last = verdict{old, next, admitted}
+	return admitted, err
+}

@@ -1,0 +1,215 @@
+package entry
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/entry/client"
+	"github.com/fridge/fridge/internal/admission"
+	"github.com/fridge/fridge/internal/object"
+)
+
+// Write says who writes, and to which kind. Each write is worked out and admitted
+// with no lock held, and starts over if another got in first.
+type Write struct {
+	Caller   admission.Caller
+	Resource api.Resource
+	// DryRun does everything but the write itself.
+	DryRun bool
+}
+
+// Create adds an object, without its status.
+func (e *Entry) Create(ctx context.Context, w Write, given api.Object) (api.Object, error) {
+	made := object.Copy(given)
+	t, _, _ := e.find(w.Resource, api.Key{})
+	if t == nil {
+		return nil, notServed(w.Resource)
+	}
+	if err := e.stampNew(t, w.Caller, made); err != nil {
+		return nil, err
+	}
+	made, err := e.admit(ctx, w, client.Spec, nil, made)
+	if err != nil {
+		return nil, err
+	}
+	if err := validateMetadata(t, made); err != nil {
+		return nil, err
+	}
+	if err = e.commit(ctx, t, w, row{}, made); errors.Is(err, errOvertaken) {
+		err = apierrors.NewAlreadyExists(w.Resource.GroupResource(), made.GetName())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return made, nil
+}
+
+func (e *Entry) stampNew(t *table, caller admission.Caller, made api.Object) error {
+	switch namespace := made.GetNamespace(); {
+	case t.ClusterScoped:
+		made.SetNamespace("")
+	case namespace == "":
+		made.SetNamespace(api.Namespace)
+	case namespace != api.Namespace:
+		return apierrors.NewNotFound(schema.GroupResource{Resource: "namespaces"}, namespace)
+	}
+	if made.GetUID() == "" || !caller.Builtin {
+		made.SetUID(uuid.NewUUID())
+	}
+	made.GetObjectKind().SetGroupVersionKind(t.GroupVersionKind())
+	made.SetCreationTimestamp(metav1.NewTime(e.options.Clock.Now()))
+	made.SetResourceVersion("")
+	made.SetGeneration(1)
+	clearUnsupported(made)
+	object.SetStatus(made, nil)
+	return nil
+}
+
+// Update is client.Client's Update.
+func (e *Entry) Update(ctx context.Context, w Write, key api.Key, part client.Part, change func(api.Object) (api.Object, error)) (api.Object, error) {
+	var last verdict
+	for {
+		t, present, err := e.find(w.Resource, key)
+		if err != nil {
+			return nil, err
+		}
+		old := present.object
+		wanted, err := change(old)
+		if err != nil {
+			return nil, err
+		}
+		next, err := merge(t, old, wanted, part)
+		if err != nil {
+			return nil, err
+		}
+		// Most reconciles end here. A client's write goes on, as it may be forbidden even if it changes nothing.
+		if w.Caller.Builtin && unchanged(old, next, part) {
+			return old, nil
+		}
+		if next, err = e.admitAgain(ctx, w, part, old, next, &last); err != nil {
+			return nil, err
+		}
+		if part == client.Spec {
+			if unchanged(old, next, part) {
+				return old, nil
+			}
+			if err := stampChanged(t, old, next); err != nil {
+				return nil, err
+			}
+		} else if !w.Caller.Builtin && unchanged(old, next, part) {
+			return old, nil
+		}
+		switch err := e.commit(ctx, t, w, present, next); {
+		case err == nil:
+			return next, nil
+		case !errors.Is(err, errOvertaken):
+			return nil, err
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// merge returns a copy of old with one part taken from wanted.
+func merge(t *table, old, wanted api.Object, part client.Part) (api.Object, error) {
+	if err := checkIdentity(t, old, wanted); err != nil {
+		return nil, err
+	}
+	if part == client.Status {
+		next := object.Copy(old)
+		object.SetStatus(next, wanted)
+		return next, nil
+	}
+	next := object.Copy(wanted)
+	object.SetStatus(next, old)
+	next.GetObjectKind().SetGroupVersionKind(t.GroupVersionKind())
+	next.SetNamespace(old.GetNamespace())
+	next.SetUID(old.GetUID())
+	next.SetCreationTimestamp(old.GetCreationTimestamp())
+	next.SetResourceVersion(old.GetResourceVersion())
+	next.SetGeneration(old.GetGeneration())
+	clearUnsupported(next)
+	return next, nil
+}
+
+func checkIdentity(t *table, old, wanted api.Object) error {
+	if wanted.GetName() != old.GetName() {
+		return apierrors.NewBadRequest(fmt.Sprintf("metadata.name is %q, but the object written to is %q", wanted.GetName(), old.GetName()))
+	}
+	if uid := wanted.GetUID(); uid != "" && uid != old.GetUID() {
+		return apierrors.NewConflict(t.GroupResource(), old.GetName(),
+			fmt.Errorf("metadata.uid is %s, but the object has been replaced by %s", uid, old.GetUID()))
+	}
+	if version := wanted.GetResourceVersion(); version != "" && version != old.GetResourceVersion() {
+		return apierrors.NewConflict(t.GroupResource(), old.GetName(),
+			errors.New("the object has been modified; please apply your changes to the latest version and try again"))
+	}
+	return nil
+}
+
+func unchanged(old, next api.Object, part client.Part) bool {
+	if part == client.Status {
+		return object.SameStatus(old, next)
+	}
+	return object.SameSpec(old, next) && object.SameMetadata(old, next)
+}
+
+func stampChanged(t *table, old, next api.Object) error {
+	if !object.SameSpec(old, next) {
+		next.SetGeneration(old.GetGeneration() + 1)
+	}
+	if object.SameMetadata(old, next) {
+		return nil
+	}
+	return validateMetadata(t, next)
+}
+
+// Delete removes an object and returns it. If check is given, it can refuse the present object.
+func (e *Entry) Delete(ctx context.Context, w Write, key api.Key, check func(api.Object) error) (api.Object, error) {
+	for {
+		t, present, err := e.find(w.Resource, key)
+		if err == nil && check != nil {
+			err = check(present.object)
+		}
+		if err == nil {
+			_, err = e.admit(ctx, w, client.Spec, present.object, nil)
+		}
+		if err == nil {
+			err = e.commit(ctx, t, w, present, nil)
+		}
+		if err == nil {
+			return present.object, nil
+		}
+		if !errors.Is(err, errOvertaken) {
+			return nil, err
+		}
+	}
+}
+
+func clearUnsupported(written api.Object) {
+	written.SetManagedFields(nil)
+	written.SetDeletionTimestamp(nil)
+	written.SetDeletionGracePeriodSeconds(nil)
+	written.SetSelfLink("")
+}
+
+func validateMetadata(t *table, written api.Object) error {
+	path := field.NewPath("metadata")
+	problems := validation.ValidateObjectMetaAccessor(written, !t.ClusterScoped, validation.NameIsDNSSubdomain, path)
+	if len(written.GetFinalizers()) > 0 {
+		problems = append(problems, field.Forbidden(path.Child("finalizers"), "finalizers are not supported; use an owner reference"))
+	}
+	if len(problems) > 0 {
+		return apierrors.NewInvalid(t.GroupVersionKind().GroupKind(), written.GetName(), problems)
+	}
+	return nil
+}
