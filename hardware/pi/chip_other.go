@@ -1,0 +1,5 @@
+//go:build !linux
+
+package pi
+
+func openChip() (chip, error) { return nil, ErrNoGPIO }
