@@ -1,0 +1,165 @@
+package panel
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/rules"
+	"github.com/fridge/fridge/internal/units"
+)
+
+// MaxCommandBytes is the size of the largest command.
+const MaxCommandBytes = 4 << 10
+
+// command is a topic or a route with its payload, understood but not yet recorded.
+type command struct {
+	panel  *Panel
+	fridge *api.Fridge
+	id     json.RawMessage
+	// setting gathers the setpoint and the mode, so that they become one write.
+	setting    Setting
+	operations []operation
+	movesDoor  bool
+	err        error
+}
+
+// verbs are what can follow "set/", and also the fields of the JSON form.
+var verbs = []struct {
+	name string
+	read func(c *command, value string) error
+}{
+	{"setpoint", (*command).readSetpoint},
+	{"mode", (*command).readMode},
+	{"door", (*command).readDoor},
+}
+
+// parse reads a command. The verb is what follows "set/", and empty for the JSON form.
+func (p *Panel) parse(fridge, verb string, payload []byte) *command {
+	c := &command{panel: p}
+	if c.fridge, c.err = p.fridge(fridge); c.err != nil {
+		return c
+	}
+	payload = bytes.TrimPrefix(payload, []byte("\ufeff"))
+	switch {
+	case len(payload) > MaxCommandBytes:
+		c.err = errTooLarge
+	case verb == "":
+		c.err = c.readDocument(payload)
+	default:
+		c.err = c.read(verb, string(payload))
+	}
+	if c.setting != (Setting{}) {
+		c.operations = slices.Insert(c.operations, 0, p.setThermostat(fridge, c.setting))
+	}
+	return c
+}
+
+var errTooLarge = refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("a command may have %d KiB at most", MaxCommandBytes>>10)}
+
+func (c *command) read(verb, value string) error {
+	if name, isSwitch := strings.CutPrefix(verb, "switch/"); isSwitch {
+		return c.readSwitch(name, value)
+	}
+	for _, known := range verbs {
+		if known.name == verb {
+			if err := known.read(c, value); err != nil {
+				return fmt.Errorf("%s: %w", verb, err)
+			}
+			return nil
+		}
+	}
+	return refusal{http.StatusNotFound, fmt.Sprintf("%s is not a command; use %s", quote(verb), either(append(verbNames(), "switch/NAME")))}
+}
+
+func verbNames() []string {
+	var names []string
+	for _, known := range verbs {
+		names = append(names, known.name)
+	}
+	return names
+}
+
+func (c *command) readSetpoint(value string) error {
+	unit, limits := units.Unit(c.fridge.Spec.Unit), c.fridge.Spec.Limits
+	allowed := fmt.Sprintf("%s allows %s to %s", c.fridge.Name, unit.Format(limits.Min), unit.Format(limits.Max))
+	celsius, err := units.Parse(value, unit)
+	if err != nil {
+		return fmt.Errorf("%w; %s", err, allowed)
+	}
+	// A limit is shown rounded in °F, and what is shown must be accepted.
+	nearest := min(max(celsius, limits.Min), limits.Max)
+	if unit.FromCelsius(nearest) != unit.FromCelsius(celsius) {
+		return refusal{http.StatusUnprocessableEntity, fmt.Sprintf("%s is out of range; %s", unit.Format(celsius), allowed)}
+	}
+	c.setting.Setpoint = &nearest
+	return nil
+}
+
+var modesByWord = map[string]api.Mode{
+	"cool": api.ModeCool, "heat": api.ModeHeat, "auto": api.ModeAuto, "heat_cool": api.ModeAuto,
+	"off": api.ModeStandby, "standby": api.ModeStandby,
+}
+
+func (c *command) readMode(value string) error {
+	mode, known := modesByWord[word(value)]
+	if known && c.fridge.Supports(mode) {
+		c.setting.Mode = mode
+		return nil
+	}
+	allowed := fmt.Sprintf("%s allows %s", c.fridge.Name, either(modeWords(c.fridge)))
+	if !known {
+		return fmt.Errorf("%s is not a mode; %s", quote(value), allowed)
+	}
+	missing := api.Heater
+	if mode != api.ModeHeat && !c.fridge.Has(api.Compressor) {
+		missing = api.Compressor
+	}
+	return refusal{http.StatusUnprocessableEntity, fmt.Sprintf("%s needs a %s relay, and the config has none; %s", word(value), missing, allowed)}
+}
+
+func modeWords(fridge *api.Fridge) []string {
+	var words []string
+	for _, mode := range rules.Modes(fridge) {
+		words = append(words, wordFor(mode))
+	}
+	return words
+}
+
+func (c *command) readDoor(value string) error {
+	open, known := onOrOff(value)
+	switch word(value) {
+	case "open", "opened":
+		open, known = true, true
+	case "closed", "close":
+		open, known = false, true
+	}
+	if !known {
+		return fmt.Errorf("%s is not a position; use open or closed", quote(value))
+	}
+	c.operations, c.movesDoor = append(c.operations, c.panel.setDoor(c.fridge.Name, open)), true
+	return nil
+}
+
+func (c *command) readSwitch(name, value string) error {
+	if switches := c.fridge.Spec.Switches; !slices.Contains(switches, name) {
+		advice := "it has " + strings.Join(switches, ", ")
+		if len(switches) == 0 {
+			advice = "it has none: add one under switches in the config"
+		}
+		if slices.Contains(c.fridge.Spec.Relays, api.Role(name)) {
+			return refusal{http.StatusForbidden, fmt.Sprintf("switch: a controller owns the %s relay; use the door or the thermostat instead", name)}
+		}
+		return refusal{http.StatusNotFound, fmt.Sprintf("switch: %s has no switch called %s; %s", c.fridge.Name, quote(name), advice)}
+	}
+	energized, known := onOrOff(value)
+	if !known {
+		return fmt.Errorf("switch %s: %s is not a position; use on or off", name, quote(value))
+	}
+	c.operations = append(c.operations, c.panel.setSwitch(c.fridge.Name, name, energized))
+	return nil
+}

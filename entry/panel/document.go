@@ -1,0 +1,97 @@
+package panel
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const exampleDocument = `{"setpoint": 3, "mode": "cool"}`
+
+// member is one field of a JSON object.
+type member struct {
+	name  string
+	value json.RawMessage
+}
+
+// readDocument reads the JSON form, and reports all of its mistakes at once.
+func (c *command) readDocument(payload []byte) error {
+	fields, err := members(payload)
+	// The id comes first, so that a refusal carries it too.
+	if i := slices.IndexFunc(fields, func(m member) bool { return m.name == "id" }); i >= 0 {
+		c.id = fields[i].value
+		fields = slices.Delete(fields, i, i+1)
+	}
+	if err != nil {
+		return err
+	}
+	var mistakes []error
+	for _, field := range fields {
+		mistakes = append(mistakes, c.readField(field))
+	}
+	if err := errors.Join(mistakes...); err != nil {
+		return err
+	}
+	if len(c.operations) == 0 && c.setting == (Setting{}) {
+		return errors.New("the command sets nothing; send something like " + exampleDocument)
+	}
+	return nil
+}
+
+func (c *command) readField(field member) error {
+	if slices.Contains(verbNames(), field.name) {
+		return c.read(field.name, text(field.value))
+	}
+	if field.name != "switches" {
+		return fmt.Errorf("%s is not a field of a command; use %s", quote(field.name), either(append(verbNames(), "switches", "id")))
+	}
+	switches, err := members(field.value)
+	if err != nil {
+		return fmt.Errorf(`switches: %s is not an object that names each switch once, like {"pump": "on"}`, quote(string(field.value)))
+	}
+	var mistakes []error
+	for _, one := range switches {
+		mistakes = append(mistakes, c.readSwitch(one.name, text(one.value)))
+	}
+	return errors.Join(mistakes...)
+}
+
+// members splits a JSON object. Unlike a map, it keeps the order, and notices a field that is given twice.
+func members(data []byte) ([]member, error) {
+	notAnObject := fmt.Errorf("%s is not a JSON object; send something like %s, or a bare value to set/setpoint",
+		quote(string(data)), exampleDocument)
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if first, _ := decoder.Token(); first != json.Delim('{') || !json.Valid(data) || !utf8.Valid(data) {
+		return nil, notAnObject
+	}
+	var (
+		fields []member
+		twice  error
+	)
+	for decoder.More() {
+		token, _ := decoder.Token() // the data is valid
+		name, _ := token.(string)
+		field := member{name: strings.ToLower(name)}
+		if decoder.Decode(&field.value) != nil {
+			return nil, notAnObject
+		}
+		if slices.ContainsFunc(fields, func(earlier member) bool { return earlier.name == field.name }) {
+			twice = fmt.Errorf("%s is given twice; give it once", quote(name))
+		}
+		fields = append(fields, field)
+	}
+	return fields, twice
+}
+
+// text returns a JSON string's content, and any other value as it was written.
+func text(value json.RawMessage) string {
+	var content string
+	if value[0] == '"' && json.Unmarshal(value, &content) == nil {
+		return content
+	}
+	return string(value)
+}

@@ -1,0 +1,143 @@
+// Package panel is the front of the fridge: the operations that people use, the
+// commands that name them, and the state document that shows what came of them.
+//
+// An operation only records. Controllers see the record, and make the light and
+// the cooling follow. MQTT and plain HTTP both come here, so they cannot differ.
+package panel
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/entry"
+	"github.com/fridge/fridge/entry/client"
+	"github.com/fridge/fridge/informer"
+	"github.com/fridge/fridge/internal/admission"
+	"github.com/fridge/fridge/internal/clock"
+)
+
+// Options configure a Panel.
+type Options struct {
+	Entry *entry.Entry
+	// Informers is the factory that the controllers share.
+	Informers *informer.Factory
+	Clock     clock.Clock
+	// Speed is how many times as fast as real time the clock runs. Zero means 1.
+	Speed float64
+	// MoveDoor is set where pins are simulated. A door that has a switch is then
+	// moved by it, and the switch reports that, as it would on a real fridge.
+	MoveDoor func(fridge string, open bool)
+}
+
+// Panel serves every fridge of a device.
+type Panel struct {
+	options Options
+
+	fridges     *informer.Informer[*api.Fridge]
+	doors       *informer.Informer[*api.Door]
+	thermostats *informer.Informer[*api.Thermostat]
+	probes      *informer.Informer[*api.Probe]
+	relays      *informer.Informer[*api.Relay]
+
+	subscribers subscribers
+}
+
+// New returns a panel, which works once its informers have synced.
+func New(options Options) *Panel {
+	options.Clock = clock.OrReal(options.Clock)
+	if options.Speed == 0 {
+		options.Speed = 1
+	}
+	shared, reader := options.Informers, options.Entry.Client(admission.Builtin("panel"))
+	return &Panel{
+		options:     options,
+		fridges:     client.Informer(shared, reader, api.Fridges),
+		doors:       client.Informer(shared, reader, api.Doors),
+		thermostats: client.Informer(shared, reader, api.Thermostats),
+		probes:      client.Informer(shared, reader, api.Probes),
+		relays:      client.Informer(shared, reader, api.Relays),
+	}
+}
+
+// OpenDoor records that a fridge's door is open.
+func (p *Panel) OpenDoor(ctx context.Context, caller admission.Caller, fridge string) error {
+	return p.setDoor(fridge, true)(p.writer(ctx, caller))
+}
+
+// CloseDoor records that a fridge's door is closed.
+func (p *Panel) CloseDoor(ctx context.Context, caller admission.Caller, fridge string) error {
+	return p.setDoor(fridge, false)(p.writer(ctx, caller))
+}
+
+// Setting is a change to a thermostat. What is left out stays as it is.
+type Setting struct {
+	// Setpoint is in °C.
+	Setpoint *float64
+	Mode     api.Mode
+}
+
+// SetThermostat records the temperature that a fridge should have, or its mode, or both.
+func (p *Panel) SetThermostat(ctx context.Context, caller admission.Caller, fridge string, setting Setting) error {
+	return p.setThermostat(fridge, setting)(p.writer(ctx, caller))
+}
+
+func (p *Panel) setDoor(name string, open bool) operation {
+	return func(w *writer) error {
+		if fridge, found := p.fridges.Get(api.Named(name)); found && fridge.Spec.DoorSwitch && p.options.MoveDoor != nil {
+			if !w.dryRun {
+				p.options.MoveDoor(name, open)
+			}
+			return nil
+		}
+		return change(w, api.Doors, p.doors, api.Named(name), func(door *api.Door) error {
+			door.Spec.Open = open
+			return nil
+		})
+	}
+}
+
+func (p *Panel) setThermostat(name string, setting Setting) operation {
+	return func(w *writer) error {
+		return change(w, api.Thermostats, p.thermostats, api.Named(name), func(thermostat *api.Thermostat) error {
+			if setting.Setpoint != nil {
+				thermostat.Spec.Setpoint = *setting.Setpoint
+			}
+			if setting.Mode != "" {
+				thermostat.Spec.Mode = setting.Mode
+			}
+			return nil
+		})
+	}
+}
+
+func (p *Panel) setSwitch(fridge, name string, energized bool) operation {
+	return func(w *writer) error {
+		return change(w, api.Relays, p.relays, api.Part(api.Named(fridge), name), func(relay *api.Relay) error {
+			relay.Spec.Energized = energized
+			return nil
+		})
+	}
+}
+
+// Names lists the fridges, in order.
+func (p *Panel) Names() []string {
+	var names []string
+	for _, fridge := range p.fridges.List() {
+		names = append(names, fridge.Name)
+	}
+	return names
+}
+
+func (p *Panel) fridge(name string) (*api.Fridge, error) {
+	if fridge, found := p.fridges.Get(api.Named(name)); found {
+		return fridge, nil
+	}
+	names := p.Names()
+	if len(names) == 0 {
+		return nil, refusal{http.StatusServiceUnavailable, "the fridge is still starting; try again in a moment"}
+	}
+	return nil, refusal{http.StatusNotFound, fmt.Sprintf("no fridge is called %s; this device has %s", quote(name), strings.Join(names, ", "))}
+}

@@ -1,0 +1,173 @@
+package panel
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/units"
+)
+
+// State is one fridge at a glance. Temperatures are in Unit, and whatever is unknown or not fitted is nil.
+type State struct {
+	Name string `json:"name"`
+	// Time is the date on the fridge's clock, which runs Speed times as fast as real time.
+	Time      time.Time `json:"time"`
+	Speed     float64   `json:"speed"`
+	Simulated bool      `json:"simulated"`
+	Unit      string    `json:"unit"`
+
+	// Temperature is the control probe's reading.
+	Temperature *float64 `json:"temperature"`
+	Setpoint    *float64 `json:"setpoint"`
+	// Mode is one of Modes: cool, heat, auto or off.
+	Mode *string `json:"mode"`
+	// Action is off, idle, cooling, heating or defrosting.
+	Action *string `json:"action"`
+	Reason string  `json:"reason"`
+	// Until is when the reason lapses, on the same clock as Time.
+	Until *time.Time `json:"until"`
+
+	// Door is open or closed.
+	Door *string `json:"door"`
+	// Light, Compressor, Heater and Switches are what the relays are doing, not what was asked of them.
+	Light      *bool                 `json:"light"`
+	Compressor *bool                 `json:"compressor"`
+	Heater     *bool                 `json:"heater"`
+	Probes     map[api.Role]*float64 `json:"probes"`
+	Switches   map[string]*bool      `json:"switches"`
+
+	Profile *struct{} `json:"profile"`
+	// Alarms names the active alarms.
+	Alarms []string `json:"alarms"`
+	// Problems says in words what is wrong with the fridge, its probes and its relays.
+	Problems []string `json:"problems"`
+
+	// Limits are the setpoints allowed, and Modes those that the relays can do.
+	Limits api.Limits `json:"limits"`
+	Modes  []string   `json:"modes"`
+	// Starts counts the compressor's starts since the program started.
+	Starts *int64 `json:"starts"`
+}
+
+// Same reports whether two states differ in nothing but their time.
+func (s State) Same(other State) bool {
+	other.Time = s.Time
+	return reflect.DeepEqual(s, other)
+}
+
+// State returns a fridge's state, from the informers' caches.
+func (p *Panel) State(name string) (State, error) {
+	fridge, err := p.fridge(name)
+	if err != nil {
+		return State{}, err
+	}
+	return p.stateOf(fridge), nil
+}
+
+// States returns the state of every fridge, in order of name.
+func (p *Panel) States() []State {
+	states := []State{}
+	for _, fridge := range p.fridges.List() {
+		states = append(states, p.stateOf(fridge))
+	}
+	return states
+}
+
+func (p *Panel) stateOf(fridge *api.Fridge) State {
+	key, unit := api.KeyOf(fridge), units.Unit(fridge.Spec.Unit)
+	s := State{
+		Name: fridge.Name, Time: date(p.options.Clock.Now()), Speed: p.options.Speed,
+		Simulated: fridge.Spec.Simulated, Unit: fridge.Spec.Unit,
+		Probes: map[api.Role]*float64{}, Switches: map[string]*bool{}, Alarms: []string{}, Problems: []string{},
+		Limits: api.Limits{Min: unit.FromCelsius(fridge.Spec.Limits.Min), Max: unit.FromCelsius(fridge.Spec.Limits.Max)},
+		Modes:  modeWords(fridge),
+	}
+	for _, condition := range fridge.Status.Conditions {
+		// Ready only sums up the others, and the parts.
+		if condition.Type != api.ConditionReady && condition.Status == metav1.ConditionFalse {
+			s.Problems = append(s.Problems, condition.Message)
+		}
+	}
+	if thermostat, found := p.thermostats.Get(key); found {
+		s.readThermostat(thermostat, unit)
+	}
+	if door, found := p.doors.Get(key); found {
+		s.Door = new("closed")
+		if door.Spec.Open {
+			s.Door = new("open")
+		}
+	}
+	p.readProbes(&s, fridge)
+	p.readRelays(&s, fridge)
+	return s
+}
+
+func (s *State) readThermostat(thermostat *api.Thermostat, unit units.Unit) {
+	s.Setpoint, s.Mode = new(unit.FromCelsius(thermostat.Spec.Setpoint)), new(wordFor(thermostat.Spec.Mode))
+	s.Reason = thermostat.Status.Reason
+	if action := thermostat.Status.Action; action != "" {
+		s.Action = new(wordFor(action))
+	}
+	if until := thermostat.Status.Until; until != nil {
+		s.Until = new(date(until.Time))
+	}
+}
+
+func (p *Panel) readProbes(s *State, fridge *api.Fridge) {
+	for _, role := range fridge.Spec.Probes {
+		s.Probes[role] = nil
+		if probe, found := p.probes.Get(api.Part(api.KeyOf(fridge), role)); found {
+			if celsius := probe.Status.Celsius; celsius != nil {
+				s.Probes[role] = new(units.Unit(fridge.Spec.Unit).FromCelsius(*celsius))
+			}
+			s.noteUnready(string(role), "probe", probe.Status.Conditions)
+		}
+	}
+	// The Thermostat's status says the same a moment later, which would make two documents of each reading.
+	if s.Temperature = s.Probes[api.Contents]; s.Temperature == nil {
+		s.Temperature = s.Probes[api.Air]
+	}
+}
+
+func (p *Panel) readRelays(s *State, fridge *api.Fridge) {
+	read := func(name string) *bool {
+		relay, found := p.relays.Get(api.Part(api.KeyOf(fridge), name))
+		if !found {
+			return nil
+		}
+		s.noteUnready(name, "relay", relay.Status.Conditions)
+		if name == string(api.Compressor) {
+			s.Starts = new(relay.Status.Starts)
+		}
+		return new(relay.Status.Energized)
+	}
+	for _, role := range fridge.Spec.Relays {
+		switch energized := read(string(role)); role {
+		case api.Light:
+			s.Light = energized
+		case api.Compressor:
+			s.Compressor = energized
+		case api.Heater:
+			s.Heater = energized
+		}
+	}
+	for _, name := range fridge.Spec.Switches {
+		s.Switches[name] = read(name)
+	}
+}
+
+func (s *State) noteUnready(name, kind string, conditions []metav1.Condition) {
+	if ready := meta.FindStatusCondition(conditions, api.ConditionReady); ready != nil && ready.Status == metav1.ConditionFalse {
+		if problem := fmt.Sprintf("%s %s: %s", name, kind, ready.Message); !slices.Contains(s.Problems, ready.Message) {
+			s.Problems = append(s.Problems, problem)
+		}
+	}
+}
+
+func date(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }

@@ -1,0 +1,51 @@
+package panel
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/entry"
+	"github.com/fridge/fridge/entry/client"
+	"github.com/fridge/fridge/informer"
+	"github.com/fridge/fridge/internal/admission"
+	"github.com/fridge/fridge/internal/object"
+)
+
+// operation records one thing.
+type operation func(*writer) error
+
+// writer makes one caller's writes, or only tries them.
+type writer struct {
+	ctx    context.Context
+	entry  *entry.Entry
+	caller admission.Caller
+	dryRun bool
+	// shown holds a test for each write: whether the state document has it yet.
+	shown []func() bool
+}
+
+func (p *Panel) writer(ctx context.Context, caller admission.Caller) *writer {
+	return &writer{ctx: ctx, entry: p.options.Entry, caller: caller}
+}
+
+// change edits a copy of an object's spec, and writes it.
+func change[T api.Object](w *writer, kind api.Kind[T], cache informer.Lister[T], key api.Key, edit func(T) error) error {
+	write := entry.Write{Caller: w.caller, Resource: kind.Resource, DryRun: w.dryRun}
+	written, err := w.entry.Update(w.ctx, write, key, client.Spec, func(present api.Object) (api.Object, error) {
+		edited := object.Copy(present.(T))
+		return edited, edit(edited)
+	})
+	if err == nil && !w.dryRun {
+		w.shown = append(w.shown, func() bool {
+			cached, found := cache.Get(key)
+			return !found || versionOf(cached) >= versionOf(written)
+		})
+	}
+	return err
+}
+
+func versionOf(object api.Object) uint64 {
+	version, _ := strconv.ParseUint(object.GetResourceVersion(), 10, 64) // the entry's versions are all numbers
+	return version
+}
