@@ -2,7 +2,21 @@
 // packages pi and sim each provide them, and the agent cannot tell which it has.
 package wiring
 
-import "github.com/fridge/fridge/api"
+import (
+	"time"
+
+	"github.com/fridge/fridge/api"
+)
+
+// Appliance is a fridge as it is handed to the agent.
+type Appliance struct {
+	Fridge *api.Fridge
+	Board  Board
+	// Offsets are added to the probes' readings, in kelvin.
+	Offsets map[api.Role]float64
+	// DefrostCap is the longest that the defrost heater may ever run.
+	DefrostCap time.Duration
+}
 
 // Board holds the devices of one fridge.
 type Board struct {

@@ -1,0 +1,44 @@
+package cooling
+
+import (
+	"fmt"
+	"time"
+)
+
+const blindPeriod = 40 * time.Minute
+
+// blind runs the compressor by the clock when no probe can be read. It counts from
+// what the pin last did, so neither the guard's waits nor a flapping probe upset the share.
+func blind(s situation, m *memory) decision {
+	duty := blindDuty(s)
+	if !s.mayCool() || duty <= 0 {
+		return decision{reason: "no valid reading: everything stays off"}
+	}
+	d := decision{compressor: true, reason: fmt.Sprintf("no valid reading: running the compressor blind, %.0f%% of the time", 100*duty)}
+	if duty >= 1 {
+		return d
+	}
+	times := s.fridge.Spec.Compressor
+	period := max(blindPeriod.Seconds(), times.MinOn.Seconds()/duty, times.MinOff.Seconds()/(1-duty))
+	share := duty
+	if !m.compressorOn {
+		share = 1 - duty
+	}
+	left := m.compressorSince + time.Duration(min(period*share, 1e6)*float64(time.Second)) - s.now
+	if d.compressor = m.compressorOn == (left > 0); left > 0 {
+		d.lapses, d.again = left, left
+	}
+	return d
+}
+
+func blindDuty(s situation) float64 {
+	switch configured := s.fridge.Spec.Compressor.BlindDuty; {
+	case configured != nil:
+		return *configured
+	case s.setpoint() < 0:
+		return 0.65
+	case s.setpoint() <= 10:
+		return 0.15
+	}
+	return 0
+}

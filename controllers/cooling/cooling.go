@@ -1,0 +1,99 @@
+// Package cooling holds a fridge at its thermostat's setpoint. It decides which
+// of compressor, heater, fan and defrost heater should run; the guard decides when they may.
+//
+//	observe ──► situation ──► decide ──► decision ──► Relay specs, Thermostat status
+package cooling
+
+import (
+	"context"
+	"errors"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/controllers"
+	"github.com/fridge/fridge/entry/client"
+	"github.com/fridge/fridge/informer"
+)
+
+// owned are the relays that this controller switches.
+var owned = []api.Role{api.Compressor, api.Heater, api.Fan, api.DefrostHeater}
+
+type cooling struct {
+	env         controllers.Env
+	fridges     informer.Lister[*api.Fridge]
+	thermostats informer.Lister[*api.Thermostat]
+	probes      informer.Lister[*api.Probe]
+	relays      informer.Lister[*api.Relay]
+	doors       informer.Lister[*api.Door]
+	overrides   *overrides
+	memories    map[api.Key]*memory
+}
+
+// New returns the cooling controller. Its keys are those of fridges.
+func New(env controllers.Env) controllers.Controller {
+	thermostats := controllers.Informer(env, api.Thermostats)
+	probes := controllers.Informer(env, api.Probes)
+	relays := controllers.Informer(env, api.Relays)
+	doors := controllers.Informer(env, api.Doors)
+	overrides, overrideWatches := newOverrides(env)
+
+	owns := []controllers.Output{{Kind: "Thermostat", Field: "status"}}
+	for _, role := range owned {
+		owns = append(owns, controllers.Output{Kind: "Relay", Field: "spec", Only: string(role)})
+	}
+	return controllers.Controller{
+		Name: "cooling",
+		Watches: append(overrideWatches,
+			controllers.OnChange(thermostats, onNewSetting),
+			controllers.OnParts(probes, api.Air, api.Contents),
+			controllers.OnParts(relays, owned...),
+			controllers.On(doors),
+		),
+		Owns: owns,
+		Reconciler: &cooling{
+			env: env, fridges: controllers.Informer(env, api.Fridges), thermostats: thermostats,
+			probes: probes, relays: relays, doors: doors, overrides: overrides, memories: map[api.Key]*memory{},
+		},
+	}
+}
+
+// onNewSetting passes over the status, or each report would wake its own writer.
+func onNewSetting(change informer.Change[*api.Thermostat], enqueue func(api.Key)) {
+	if change.Type != informer.Modified || change.Old.Generation != change.Object.Generation {
+		enqueue(api.KeyOf(change.Object))
+	}
+}
+
+func (c *cooling) Reconcile(ctx context.Context, key api.Key) (controllers.Result, error) {
+	s, found := c.observe(key)
+	if !found {
+		return controllers.Done(), nil
+	}
+	m := c.memories[key]
+	if m == nil {
+		m = newMemory(s)
+		c.memories[key] = m
+	}
+	m.note(s)
+	d := c.overrides.apply(s, m, decide(s, m))
+
+	result := controllers.Done()
+	if d.again > 0 {
+		result = controllers.AgainAfter(d.again)
+	}
+	return result, errors.Join(c.ask(ctx, s, d), c.report(ctx, s, d))
+}
+
+// ask writes the decision into the Relays' specs.
+func (c *cooling) ask(ctx context.Context, s situation, d decision) error {
+	var failures []error
+	for _, role := range owned {
+		// If the cache is behind, the event that updates it brings us back.
+		if relay := s.relays[role]; relay != nil && relay.Spec.Energized != d.wants(role) {
+			_, err := client.For(c.env.Client, api.Relays).Change(ctx, api.KeyOf(relay), func(r *api.Relay) {
+				r.Spec.Energized = d.wants(role)
+			})
+			failures = append(failures, err)
+		}
+	}
+	return errors.Join(failures...)
+}

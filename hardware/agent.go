@@ -1,0 +1,133 @@
+// Package hardware carries out what controllers decide, as a kubelet does:
+//
+//	Relay spec ──► guard ──► pin ──► Relay status
+//	probe ──► Probe status            door switch ──► Door spec
+//
+// The guard sits on the only path to the pins, real (package pi) or simulated (package sim).
+package hardware
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/entry/client"
+	"github.com/fridge/fridge/informer"
+	"github.com/fridge/fridge/internal/clock"
+	"github.com/fridge/fridge/internal/event"
+	"github.com/fridge/fridge/internal/wiring"
+)
+
+// period is how often probes are read and pins checked.
+const period = 10 * time.Second
+
+// Options are what all of a device's fridges share.
+type Options struct {
+	Client    client.Client
+	Informers *informer.Factory
+	Clock     clock.Clock
+	Log       *slog.Logger
+	Events    event.Recorder
+	// NoHeat, if set, gives a reason for every heater to be off, or "".
+	NoHeat func() string
+}
+
+// Agent drives the hardware of a device's fridges.
+type Agent struct {
+	appliances map[api.Key]*appliance
+	stops      []func()
+	clock      clock.Clock
+}
+
+// appliance is the agent's work on one fridge.
+type appliance struct {
+	Options
+	ctx    context.Context
+	fridge *api.Fridge
+	wanted informer.Lister[*api.Relay]
+	// checked is the uptime at which the pins were last looked after.
+	checked atomic.Int64
+
+	mu      sync.Mutex
+	guard   *guard
+	outputs []*output
+	sensors []*sensor
+	timer   clock.Timer // for the end of the guard's next wait
+	stopped bool
+}
+
+// Start takes charge of the boards, whose outputs must be off, until Stop.
+func Start(ctx context.Context, options Options, fitted ...wiring.Appliance) *Agent {
+	agent := &Agent{appliances: map[api.Key]*appliance{}, clock: options.Clock}
+	relays := client.Informer(options.Informers, options.Client, api.Relays)
+	for _, one := range fitted {
+		a := &appliance{Options: options, ctx: ctx, fridge: one.Fridge, wanted: relays}
+		a.checked.Store(int64(options.Clock.Uptime()))
+		a.guard = newGuard(one.Fridge.Spec, one.DefrostCap, options.Clock.Uptime())
+		a.outputs, a.sensors = outputsOf(one), sensorsOf(one, options.Clock.Uptime())
+		agent.appliances[api.KeyOf(one.Fridge)] = a
+
+		// Each probe has its own loop: a read takes most of a second, and may hang.
+		for _, s := range a.sensors {
+			agent.stops = append(agent.stops, clock.Every(options.Clock, period, func() { a.read(s) }))
+		}
+		agent.stops = append(agent.stops, clock.Every(options.Clock, period, a.tick))
+		if one.Board.Door != nil {
+			agent.stops = append(agent.stops, one.Board.Door.Watch(a.reportDoor))
+		}
+	}
+	agent.stops = append(agent.stops, relays.Handle(informer.Handler[*api.Relay]{OnChange: agent.relayChanged}))
+	return agent
+}
+
+func (agent *Agent) relayChanged(change informer.Change[*api.Relay]) {
+	if change.Type == informer.Modified && change.Old.Generation == change.Object.Generation {
+		return // our own report
+	}
+	fridge, _ := api.FridgeOf(change.Object)
+	if a, found := agent.appliances[fridge]; found {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.drive()
+	}
+}
+
+func (a *appliance) tick() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, s := range a.sensors {
+		s.ticks++
+		a.checkLost(s)
+	}
+	a.drive()
+	a.checked.Store(int64(a.Clock.Uptime()))
+}
+
+func (a *appliance) reportDoor(open bool) {
+	doors := client.For(a.Client, api.Doors)
+	if _, err := doors.Change(a.ctx, api.KeyOf(a.fridge), func(door *api.Door) { door.Spec.Open = open }); err != nil {
+		a.Log.Error("cannot record the door", "fridge", a.fridge.Name, "cause", err)
+	}
+}
+
+// Idle returns how long it is since the most neglected fridge had its pins checked. That happens every 10 seconds.
+func (agent *Agent) Idle() time.Duration {
+	var longest time.Duration
+	for _, a := range agent.appliances {
+		longest = max(longest, agent.clock.Uptime()-time.Duration(a.checked.Load()))
+	}
+	return longest
+}
+
+// Stop switches every relay off, minimum times or not.
+func (agent *Agent) Stop() {
+	for _, a := range agent.appliances {
+		a.shutDown()
+	}
+	for _, stop := range agent.stops {
+		stop()
+	}
+}
