@@ -2,8 +2,9 @@
 # Try it with `fridge run --sim --config configs/kitchen.yaml`. Every key: docs/configuration.md.
 unit: C
 
-http:
-  listen: 127.0.0.1:8080   # 0.0.0.0:8080 opens the page to your network, behind a token
+# The page is for this machine alone. `fridge flash` opens it to your network, behind a token:
+# http:
+#   listen: 0.0.0.0:8080
 
 mqtt:
   url: embedded            # or off, or your own broker: tcp://broker.local:1883

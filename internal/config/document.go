@@ -23,7 +23,7 @@ func (r *reader) document(data []byte) *yaml.Node {
 		whole.failAt(0, "the file is larger than 1 MiB, so it is hardly a config; check the path")
 		return nil
 	}
-	text := plainText(data)
+	text := PlainText(data)
 	if strings.HasPrefix(text, `{\rtf`) {
 		whole.failAt(1, "the file was saved as rich text; save it as plain text")
 		return nil
@@ -49,9 +49,9 @@ func (r *reader) document(data []byte) *yaml.Node {
 
 func isControl(char rune) bool { return unicode.IsControl(char) && char != '\n' && char != '\t' }
 
-// plainText undoes what editors and web pages do to a file: UTF-16, Latin-1,
+// PlainText undoes what editors and web pages do to a file: UTF-16, Latin-1,
 // byte order marks, line endings, and spaces that are not spaces.
-func plainText(data []byte) string {
+func PlainText(data []byte) string {
 	var text string
 	switch {
 	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), len(data) > 1 && data[0] != 0 && data[1] == 0:
