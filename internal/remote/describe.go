@@ -1,0 +1,112 @@
+package remote
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fridge/fridge/entry/panel"
+	"github.com/fridge/fridge/internal/units"
+)
+
+// Describe writes a state for a person, on several lines.
+func Describe(s panel.State) string {
+	var text strings.Builder
+	text.WriteString(Printable(title(s)) + "\n")
+	row := func(label string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				fmt.Fprintf(&text, "  %-12s %s\n", label, Printable(value))
+				label = ""
+			}
+		}
+	}
+	row("temperature", reading(s.Temperature, s.Unit))
+	row("setpoint", setting(s))
+	row("doing", doing(s))
+	if s.Door != nil {
+		row("door", *s.Door)
+	}
+	row("relays", strings.Join(slices.Concat(position("compressor", s.Compressor), position("heater", s.Heater), position("light", s.Light)), ", "))
+	row("switches", strings.Join(switches(s), ", "))
+	if len(s.Probes) > 1 {
+		var probes []string
+		for _, role := range slices.Sorted(maps.Keys(s.Probes)) {
+			probes = append(probes, string(role)+" "+reading(s.Probes[role], s.Unit))
+		}
+		row("probes", strings.Join(probes, ", "))
+	}
+	row("ALARMS", s.Alarms...)
+	row("PROBLEMS", s.Problems...)
+	return text.String()
+}
+
+// Line writes a state on one line.
+func Line(s panel.State) string {
+	parts := []string{reading(s.Temperature, s.Unit), "set to " + setting(s), doing(s)}
+	if s.Door != nil {
+		parts = append(parts, "door "+*s.Door)
+	}
+	parts = slices.Concat(parts, position("light", s.Light), switches(s))
+	for _, alarm := range s.Alarms {
+		parts = append(parts, "ALARM "+alarm)
+	}
+	parts = slices.DeleteFunc(append(parts, s.Problems...), func(part string) bool { return part == "" })
+	return Printable(s.Name + ": " + strings.Join(parts, " | "))
+}
+
+func title(s panel.State) string {
+	switch {
+	case !s.Simulated:
+		return s.Name
+	case s.Speed > 1:
+		return fmt.Sprintf("%s (simulated, %g times as fast)", s.Name, s.Speed)
+	}
+	return s.Name + " (simulated)"
+}
+
+func reading(value *float64, unit string) string {
+	if value == nil {
+		return "no reading"
+	}
+	return strings.Replace(fmt.Sprintf("%.1f °%s", *value, unit), "-0.0", "0.0", 1)
+}
+
+func setting(s panel.State) string {
+	if s.Setpoint == nil || s.Mode == nil {
+		return "unknown"
+	}
+	return fmt.Sprintf("%g °%s, mode %s", *s.Setpoint, s.Unit, *s.Mode)
+}
+
+// doing says what and why: "idle: resting the compressor, 3:10 left".
+func doing(s panel.State) string {
+	text := s.Reason
+	if s.Action != nil && !strings.HasPrefix(text, *s.Action) {
+		text = strings.TrimSuffix(*s.Action+": "+text, ": ")
+	}
+	if s.Until != nil && s.Until.After(s.Time) {
+		text += ", " + units.Countdown(s.Until.Sub(s.Time)) + " left"
+	}
+	return text
+}
+
+func switches(s panel.State) []string {
+	var positions []string
+	for _, name := range slices.Sorted(maps.Keys(s.Switches)) {
+		positions = append(positions, position(name, s.Switches[name])...)
+	}
+	return positions
+}
+
+// position is empty for a relay that is not fitted.
+func position(name string, energized *bool) []string {
+	switch {
+	case energized == nil:
+		return nil
+	case *energized:
+		return []string{name + " on"}
+	}
+	return []string{name + " off"}
+}
