@@ -85,17 +85,20 @@ func (p *Panel) SetThermostat(ctx context.Context, caller admission.Caller, frid
 }
 
 func (p *Panel) setDoor(name string, open bool) operation {
+	key := api.Named(name)
 	return func(w *writer) error {
-		if fridge, found := p.fridges.Get(api.Named(name)); found && fridge.Spec.DoorSwitch && p.options.MoveDoor != nil {
+		if fridge, found := p.fridges.Get(key); found && fridge.Spec.DoorSwitch && p.options.MoveDoor != nil {
 			if !w.dryRun {
 				p.options.MoveDoor(name, open)
 			}
-			return nil
-		}
-		return change(w, api.Doors, p.doors, api.Named(name), func(door *api.Door) error {
+		} else if err := change(w, api.Doors, p.doors, key, func(door *api.Door) error {
 			door.Spec.Open = open
 			return nil
-		})
+		}); err != nil {
+			return err
+		}
+		w.await(func() bool { return p.lightHasFollowed(key) })
+		return nil
 	}
 }
 
@@ -115,10 +118,18 @@ func (p *Panel) setThermostat(name string, setting Setting) operation {
 
 func (p *Panel) setSwitch(fridge, name string, energized bool) operation {
 	return func(w *writer) error {
-		return change(w, api.Relays, p.relays, api.Part(api.Named(fridge), name), func(relay *api.Relay) error {
+		key := api.Part(api.Named(fridge), name)
+		err := change(w, api.Relays, p.relays, key, func(relay *api.Relay) error {
 			relay.Spec.Energized = energized
 			return nil
 		})
+		if err == nil {
+			w.await(func() bool {
+				relay, found := p.relays.Get(key)
+				return !found || relay.Status.Energized == relay.Spec.Energized
+			})
+		}
+		return err
 	}
 }
 

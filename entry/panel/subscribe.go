@@ -73,7 +73,7 @@ func (p *Panel) listen() {
 
 func (p *Panel) tellOfDoor(door *api.Door) {
 	key := api.KeyOf(door)
-	if light, fitted := p.relays.Get(api.Part(key, api.Light)); !fitted || light.Status.Energized == door.Spec.Open {
+	if p.lightHasFollowed(key) {
 		p.subscribers.tellOwner(door)
 		return
 	}
@@ -83,6 +83,12 @@ func (p *Panel) tellOfDoor(door *api.Door) {
 			p.subscribers.tellOwner(door)
 		}
 	})
+}
+
+func (p *Panel) lightHasFollowed(fridge api.Key) bool {
+	door, found := p.doors.Get(fridge)
+	light, fitted := p.relays.Get(api.Part(fridge, api.Light))
+	return !found || !fitted || light.Status.Energized == door.Spec.Open
 }
 
 func onChange[T api.Object](source *informer.Informer[T], handle func(informer.Change[T])) {

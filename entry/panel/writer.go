@@ -21,12 +21,18 @@ type writer struct {
 	entry  *entry.Entry
 	caller admission.Caller
 	dryRun bool
-	// shown holds a test for each write: whether the state document has it yet.
 	shown []func() bool
 }
 
 func (p *Panel) writer(ctx context.Context, caller admission.Caller) *writer {
 	return &writer{ctx: ctx, entry: p.options.Entry, caller: caller}
+}
+
+// await holds the result back, for a moment at most, until the state shows something.
+func (w *writer) await(isShown func() bool) {
+	if !w.dryRun {
+		w.shown = append(w.shown, isShown)
+	}
 }
 
 // change edits a copy of an object's spec, and writes it.
@@ -36,8 +42,8 @@ func change[T api.Object](w *writer, kind api.Kind[T], cache informer.Lister[T],
 		edited := object.Copy(present.(T))
 		return edited, edit(edited)
 	})
-	if err == nil && !w.dryRun {
-		w.shown = append(w.shown, func() bool {
+	if err == nil {
+		w.await(func() bool {
 			cached, found := cache.Get(key)
 			return !found || versionOf(cached) >= versionOf(written)
 		})

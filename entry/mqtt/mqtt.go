@@ -1,0 +1,55 @@
+// Package mqtt is the way in over MQTT: commands arrive on fridge/NAME/set/…,
+// and the state goes out on fridge/NAME/state.
+//
+// Nothing waits for it. It reads the panel's latest state when the broker can
+// take one, and hands commands to a queue that never blocks.
+package mqtt
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net"
+	"sync"
+
+	"github.com/fridge/fridge/entry/panel"
+	"github.com/fridge/fridge/internal/config"
+	"github.com/fridge/fridge/internal/secret"
+)
+
+// Options say which broker to use, and for what.
+type Options struct {
+	Panel  *panel.Panel
+	Config config.MQTT
+	// Secrets holds the embedded broker's password, which counts off loopback.
+	Secrets *secret.Keeper
+	// Sensors are those that report over MQTT. It may be nil.
+	Sensors *Sensors
+	Log     *slog.Logger
+	// OnListen, if set, is called once the embedded broker has its port.
+	OnListen func(net.Addr)
+}
+
+// Run keeps each of the panel's fridges connected until ctx ends, and returns once
+// they have said that they are offline. The panel's informers must have synced.
+func Run(ctx context.Context, options Options) {
+	options.Log = cmp.Or(options.Log, slog.Default())
+	var embedded *broker
+	switch options.Config.URL {
+	case config.Off:
+		return
+	case config.Embedded:
+		var err error
+		if embedded, err = startBroker(options); err != nil {
+			options.Log.Error("MQTT: the embedded broker cannot start: " + err.Error())
+			return
+		}
+		defer embedded.stop()
+	}
+	// A connection has one last will, so each fridge needs its own.
+	var links sync.WaitGroup
+	for _, fridge := range options.Panel.Names() {
+		links.Go(func() { newLink(options, embedded, fridge).run(ctx) })
+	}
+	links.Wait()
+}

@@ -1,0 +1,57 @@
+package mqtt
+
+import (
+	"encoding/json"
+
+	"github.com/fridge/fridge/entry/panel"
+)
+
+const (
+	retained = true
+	fleeting = false
+)
+
+// introduce publishes all that a newcomer needs, whether or not it has changed.
+func (s *session) introduce() {
+	s.mu.Lock()
+	s.sent = panel.State{}
+	s.mu.Unlock()
+	s.publishChanges()
+	s.publish(s.topic("availability"), 1, retained, []byte(online))
+}
+
+// publishChanges sends the state, if it is news. States and results go at QoS 0:
+// an acknowledgement in flight can make a broker hold the next command back for
+// 40 ms, and a state that is lost with its connection is sent again on the next.
+func (s *session) publishChanges() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if state, err := s.Panel.State(s.fridge); err == nil && !state.Same(s.sent) {
+		s.sent = state
+		publishJSON(s, s.topic("state"), 0, retained, state)
+	}
+}
+
+// publishResult sends a result, after the state that shows the command's effect.
+func (s *session) publishResult(result panel.Result) {
+	if result.OK {
+		s.publishChanges()
+	}
+	publishJSON(s, s.topic("result"), 0, fleeting, result)
+}
+
+func publishJSON[Document any](s *session, topic string, qos byte, retain bool, document Document) {
+	payload, err := json.Marshal(document)
+	if err != nil {
+		s.Log.Error("MQTT: cannot write the document for "+topic, "cause", err)
+		return
+	}
+	s.publish(topic, qos, retain, payload)
+}
+
+// publish does not wait for an answer: if the connection has failed, the session ends anyway.
+func (s *session) publish(topic string, qos byte, retain bool, payload []byte) {
+	if s.client.IsConnectionOpen() {
+		s.client.Publish(topic, qos, retain, payload)
+	}
+}
