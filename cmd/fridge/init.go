@@ -26,14 +26,17 @@ the token and the lines that config.txt needs. It switches no relay, and does no
 		Example: "  sudo fridge init",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			device.BootDir = cmp.Or(device.BootDir, setup.FindBootDir())
+			// A config that the service does not read has no say over config.txt.
+			if device.BootDir == "" && device.ConfigPath == flash.ConfigPath {
+				device.BootDir = setup.FindBootDir()
+			}
 			return initDevice(command, device, w1Dir)
 		},
 	}
 	flags := command.Flags()
 	flags.StringVar(&device.ConfigPath, "config", flash.ConfigPath, "the config `FILE` to write")
 	flags.StringVar(&device.DataDir, "data-dir", flash.DataDir, "the `DIR` for the token")
-	flags.StringVar(&device.BootDir, "boot", "", "the `DIR` with config.txt (default: /boot/firmware or /boot)")
+	flags.StringVar(&device.BootDir, "boot", "", "the `DIR` with config.txt (default: the Pi's own, for the service's config)")
 	flags.StringVar(&w1Dir, "w1-dir", "", "the `DIR` of the 1-Wire devices (default: the kernel's)")
 	return command
 }

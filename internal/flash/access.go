@@ -1,45 +1,35 @@
 package flash
 
 import (
-	"crypto/rand"
 	"fmt"
 	"io"
 	"net"
 	"net/netip"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/fridge/fridge/internal/config"
+	"github.com/fridge/fridge/internal/secret"
 )
 
-// The names of the secrets in the data folder.
-const (
-	TokenFile          = "token"
-	BrokerPasswordFile = "broker-password"
-)
+// Secrets holds the secrets of a data folder.
+type Secrets map[secret.Name]string
 
-// Secrets holds the secrets of a data folder, by file name.
-type Secrets map[string]string
-
-// SecretsFor returns the secrets that a config needs. It keeps those that dir
-// holds already, unless dir is empty, and makes the others.
-func SecretsFor(c *config.Config, dir string) Secrets {
-	names := []string{TokenFile}
+// NewSecrets makes the secrets that a person needs to reach a fridge with that config.
+func NewSecrets(c *config.Config) Secrets {
+	secrets := Secrets{secret.Token: secret.Generate()}
 	if c.MQTT.URL == config.Embedded && !isLoopback(c.MQTT.Listen) {
-		names = append(names, BrokerPasswordFile)
-	}
-	secrets := Secrets{}
-	for _, name := range names {
-		var kept []byte
-		if dir != "" {
-			kept, _ = os.ReadFile(filepath.Join(dir, name)) // what cannot be read is made anew
-		}
-		if secrets[name] = strings.TrimSpace(string(kept)); secrets[name] == "" {
-			secrets[name] = rand.Text()
-		}
+		secrets[secret.BrokerPassword] = secret.Generate()
 	}
 	return secrets
+}
+
+// Keep takes over the secrets that a data folder holds already.
+func (s Secrets) Keep(dir string) {
+	for name := range s {
+		if kept, err := secret.Read(dir, name); err == nil {
+			s[name] = kept
+		}
+	}
 }
 
 // PrintAccess tells a person how to reach the fridge on a Pi with that host name.
@@ -53,12 +43,12 @@ func PrintAccess(w io.Writer, c *config.Config, hostname string, secrets Secrets
 	if c.HTTPS.Listen != "" && !isLoopback(c.HTTPS.Listen) {
 		line("", "https://"+reach(c.HTTPS.Listen, hostname)+"/")
 	}
-	if token, ok := secrets[TokenFile]; ok {
+	if token, ok := secrets[secret.Token]; ok {
 		line("Token", token)
 	} else {
 		line("Token", "as before; `sudo fridge token` on the Pi shows it, and --new-token replaces it")
 	}
-	if password, ok := secrets[BrokerPasswordFile]; ok {
+	if password, ok := secrets[secret.BrokerPassword]; ok {
 		line("Broker", "tcp://"+reach(c.MQTT.Listen, hostname)+", user fridge, password "+password)
 	}
 }

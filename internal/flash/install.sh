@@ -5,6 +5,10 @@ set -eu
 export PATH=/usr/sbin:/usr/bin:/sbin:/bin DEBIAN_FRONTEND=noninteractive
 here=$(cd "$(dirname "$0")" && pwd)
 stage=/var/lib/fridge-install
+# After a power cut, Imager's firstrun.sh runs again, though this part of it may have finished.
+if [ -f "$here/installed.txt" ] && [ ! -d "$here/files" ] && [ ! -d "$stage" ] && ! grep -q fridge/install.sh "$here/../cmdline.txt"; then
+	exit 0
+fi
 exec >"$here/install.log" 2>&1
 trap 'echo "FAILED. Mend the cause above, and run fridge flash on this card again."; sync' EXIT
 

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/fridge/fridge/internal/secret"
 )
 
 //go:embed install.sh
@@ -63,7 +65,7 @@ func (c *Card) Plan(p *Payload, packages Packages, newSecrets bool) (*Plan, erro
 		add(filesDir+configDir+name, p.Files[name], "named by the config")
 	}
 	for _, name := range slices.Sorted(maps.Keys(plan.Secrets)) {
-		add(filesDir+DataDir+"/"+name, []byte(plan.Secrets[name]+"\n"), "a secret, which leaves this partition at first boot")
+		add(filesDir+DataDir+"/"+string(name), []byte(plan.Secrets[name]+"\n"), "a secret, which leaves this partition at first boot")
 	}
 	// A checkout on Windows may have given the script CRLF.
 	add("fridge/install.sh", []byte(strings.ReplaceAll(installScript, "\r", "")), "the installer")
@@ -74,16 +76,15 @@ func (c *Card) Plan(p *Payload, packages Packages, newSecrets bool) (*Plan, erro
 }
 
 func (c *Card) secrets(p *Payload, renew bool) Secrets {
-	dir := c.path(filesDir + DataDir)
-	_, err := os.Stat(filepath.Join(dir, TokenFile))
-	switch pending := err == nil; {
-	case renew:
-		return SecretsFor(p.Config, "")
-	case c.Installed() && !pending:
-		return nil
-	default:
-		return SecretsFor(p.Config, dir)
+	secrets, dir := NewSecrets(p.Config), c.path(filesDir+DataDir)
+	if renew {
+		return secrets
 	}
+	if _, err := secret.Read(dir, secret.Token); err != nil && c.Installed() {
+		return nil
+	}
+	secrets.Keep(dir)
+	return secrets
 }
 
 // Describe lists the files of the plan, and the lines that config.txt gains.
@@ -119,12 +120,23 @@ func (p *Plan) apply() error {
 		}
 		written[strings.ToLower(p.card.path(c.name))] = true
 	}
-	// An earlier flash may have left files that this config does not name.
-	return filepath.WalkDir(p.card.path(filesDir), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || written[strings.ToLower(path)] {
-			return err
+	// An earlier flash may have left an older package, or files that this config does not name.
+	removeIfStale := func(path string) error {
+		if written[strings.ToLower(path)] {
+			return nil
 		}
 		return os.RemoveAll(path)
+	}
+	for _, name := range packageNames {
+		if err := removeIfStale(p.card.path("fridge/" + name)); err != nil {
+			return err
+		}
+	}
+	return filepath.WalkDir(p.card.path(filesDir), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		return removeIfStale(path)
 	})
 }
 

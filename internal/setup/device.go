@@ -101,9 +101,10 @@ func (d Device) Install(p *flash.Payload) (Outcome, error) {
 			failed = os.Chown(path, owner, gid)
 		}
 	}
-	outcome.Secrets = flash.SecretsFor(p.Config, d.DataDir)
-	for name, secret := range outcome.Secrets {
-		write(filepath.Join(d.DataDir, name), []byte(secret+"\n"), 0o600, uid)
+	outcome.Secrets = flash.NewSecrets(p.Config)
+	outcome.Secrets.Keep(d.DataDir)
+	for name, value := range outcome.Secrets {
+		write(filepath.Join(d.DataDir, string(name)), []byte(value+"\n"), 0o600, uid)
 	}
 	for name, data := range p.Files {
 		write(filepath.Join(filepath.Dir(d.ConfigPath), name), data, 0o600, uid)
