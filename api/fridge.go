@@ -122,3 +122,15 @@ func (f *Fridge) Supports(mode Mode) bool {
 		return mode == ModeStandby
 	}
 }
+
+// The conditions of a Fridge. Its Ready is true when all of them are.
+const (
+	// ConditionConfigValid is false while the fridge runs on the last good config, because the file is broken.
+	ConditionConfigValid = "ConfigValid"
+	// ConditionStoring is false while changes cannot be written to disk.
+	ConditionStoring = "Storing"
+	// ConditionStoreIntact is false after a start that found the store damaged.
+	ConditionStoreIntact = "StoreIntact"
+	// ConditionControllersHealthy is false while a controller hangs or keeps failing.
+	ConditionControllersHealthy = "ControllersHealthy"
+)

@@ -31,8 +31,11 @@ type Options struct {
 	Clock     clock.Clock
 	Log       *slog.Logger
 	Events    event.Recorder
-	// NoHeat, if set, gives a reason for every heater to be off, or "".
-	NoHeat func() string
+	// NoHeat, if not empty, is why every heater must stay off.
+	NoHeat string
+	// Unattended, if set, reports whether the cooling controller is out of action.
+	// The heaters are then off, and the agent holds the setpoint roughly by itself.
+	Unattended func() bool
 }
 
 // Agent drives the hardware of a device's fridges.
@@ -45,9 +48,10 @@ type Agent struct {
 // appliance is the agent's work on one fridge.
 type appliance struct {
 	Options
-	ctx    context.Context
-	fridge *api.Fridge
-	wanted informer.Lister[*api.Relay]
+	ctx         context.Context
+	fridge      *api.Fridge
+	wanted      informer.Lister[*api.Relay]
+	thermostats informer.Lister[*api.Thermostat]
 	// checked is the uptime at which the pins were last looked after.
 	checked atomic.Int64
 
@@ -63,8 +67,9 @@ type appliance struct {
 func Start(ctx context.Context, options Options, fitted ...wiring.Appliance) *Agent {
 	agent := &Agent{appliances: map[api.Key]*appliance{}, clock: options.Clock}
 	relays := client.Informer(options.Informers, options.Client, api.Relays)
+	thermostats := client.Informer(options.Informers, options.Client, api.Thermostats)
 	for _, one := range fitted {
-		a := &appliance{Options: options, ctx: ctx, fridge: one.Fridge, wanted: relays}
+		a := &appliance{Options: options, ctx: ctx, fridge: one.Fridge, wanted: relays, thermostats: thermostats}
 		a.checked.Store(int64(options.Clock.Uptime()))
 		a.guard = newGuard(one.Fridge.Spec, one.DefrostCap, options.Clock.Uptime())
 		a.outputs, a.sensors = outputsOf(one), sensorsOf(one, options.Clock.Uptime())

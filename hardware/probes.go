@@ -31,6 +31,7 @@ type sensor struct {
 	thermometer wiring.Thermometer
 	offset      float64
 
+	celsius *float64 // nil before the first valid reading, and while lost
 	validAt time.Duration
 	failure error // of the last read
 	ticks   int   // since a read last returned
@@ -98,6 +99,7 @@ func (a *appliance) checkLost(s *sensor) {
 
 // sense tells the guard before any controller hears, so that a cut waits for nobody.
 func (a *appliance) sense(s *sensor, celsius *float64) {
+	s.celsius = celsius
 	air, contents := a.guard.air, a.guard.contents
 	if a.guard.sense(s.role, celsius); a.guard.air != air || a.guard.contents != contents {
 		a.drive()

@@ -54,13 +54,17 @@ func (a *appliance) drive() {
 	if a.stopped {
 		return
 	}
-	if a.NoHeat != nil {
-		a.guard.noHeat = a.NoHeat()
+	unattended := a.Unattended != nil && a.Unattended()
+	if a.guard.noHeat = a.NoHeat; unattended {
+		a.guard.noHeat = "no heating while the cooling controller is out of action"
 	}
 	for _, o := range a.outputs {
 		// A pin stays as it is while its Relay is missing.
 		if relay, found := a.wanted.Get(o.key); found {
 			o.wanted = relay.Spec.Energized
+		}
+		if unattended && (o.role == api.Compressor || o.role == api.Fan) {
+			o.wanted = a.limp(o.on)
 		}
 	}
 	// Off comes before on, so that one load's stop counts when the next is judged.

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fridge/fridge/internal/app"
+	"github.com/fridge/fridge/internal/clock"
+	"github.com/fridge/fridge/internal/logline"
+	"github.com/fridge/fridge/internal/paths"
+)
+
+func init() { register(groupRun, runCommand) }
+
+const (
+	simulatorSpeed = 60
+	fastestSpeed   = 1000
+)
+
+type runFlags struct {
+	config, dataDir, http, mqtt, mqttListen, w1Dir string
+	controllers                                    []string
+	sim, simRelays, verbose                        bool
+	speed                                          float64
+}
+
+func runCommand() *cobra.Command {
+	var flags runFlags
+	command := &cobra.Command{
+		Use:   "run",
+		Short: "Run the fridge: hardware, controllers and every way in",
+		Long:  "Run the fridge: hardware, controllers and every way in. Flags beat the config file.",
+		Example: `  fridge run --sim                           # a simulated fridge
+  fridge run --sim --controllers=-lighting   # the entry alone lights nothing
+  fridge run --sim-relays                    # real probes, before mains is wired
+  fridge run --config fridge.yaml`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			options, err := flags.options(command.Flags().Changed("speed"))
+			if err != nil {
+				return wrongCall{err}
+			}
+			return flags.run(command.Context(), options, command.OutOrStdout(), command.ErrOrStderr())
+		},
+	}
+	set := command.Flags()
+	set.StringVar(&flags.config, "config", "", "the config `file` (default "+paths.ServiceConfig+", or a kitchen fridge in a simulation)")
+	set.StringVar(&flags.dataDir, "data-dir", "", "the `folder` for settings, history and tokens (default: in your state folder)")
+	set.StringVar(&flags.http, "http", "", "the `address` of the page and the API (default 127.0.0.1:8080)")
+	set.StringVar(&flags.mqtt, "mqtt", "", "the broker: a `URL`, embedded or off (default embedded)")
+	set.StringVar(&flags.mqttListen, "mqtt-listen", "", "the `address` of the embedded broker (default 127.0.0.1:1883)")
+	set.StringVar(&flags.w1Dir, "w1-dir", "", "the `folder` of the 1-Wire probes (default /sys/bus/w1/devices)")
+	set.StringSliceVar(&flags.controllers, "controllers", nil, "the controllers to run, by `name`; -NAME leaves one out (default all)")
+	set.BoolVar(&flags.sim, "sim", false, "simulate the fridge, its probes and its relays")
+	set.BoolVar(&flags.simRelays, "sim-relays", false, "read real probes, and simulate the relays")
+	set.Float64Var(&flags.speed, "speed", 0, "run the clock `N` times as fast, up to 1000 (default 60 with --sim, else 1)")
+	set.BoolVarP(&flags.verbose, "verbose", "v", false, "log each list, watch, enqueue, reconcile and backoff")
+	return command
+}
+
+// options checks the flags that need no config.
+func (f runFlags) options(speedGiven bool) (app.Options, error) {
+	options := app.Options{Hardware: app.Real, Speed: 1, W1Dir: f.w1Dir, DataDir: f.dataDir, Controllers: f.controllers}
+	switch {
+	case f.sim && f.simRelays:
+		return options, errors.New("--sim simulates the probes and --sim-relays reads real ones; choose one")
+	case f.sim && f.w1Dir != "":
+		return options, errors.New("--sim simulates the probes, so it would not read --w1-dir; use --sim-relays")
+	case f.sim:
+		options.Hardware, options.Speed = app.Simulated, simulatorSpeed
+	case f.simRelays:
+		options.Hardware = app.SimulatedRelays
+	case speedGiven && f.speed != 1:
+		return options, errors.New("--speed would shorten a real compressor's rests; it needs --sim or --sim-relays")
+	}
+	if speedGiven {
+		if !(f.speed >= 0.01 && f.speed <= fastestSpeed) {
+			return options, fmt.Errorf("--speed is %v; it can be from 0.01 to %d", f.speed, fastestSpeed)
+		}
+		options.Speed = f.speed
+	}
+	if err := app.CheckControllers(f.controllers); err != nil {
+		return options, fmt.Errorf("--controllers: %w", err)
+	}
+	var err error
+	if options.DataDir == "" {
+		options.DataDir, err = paths.UserData(options.Hardware != app.Real)
+	}
+	return options, err
+}
+
+func (f runFlags) run(ctx context.Context, options app.Options, stdout, stderr io.Writer) error {
+	// Losing the log's reader or the terminal must not end the program with its relays on.
+	signal.Ignore(syscall.SIGPIPE)
+	if !signal.Ignored(syscall.SIGHUP) {
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer stop()
+	}
+	lines := logline.NewWriter(stderr)
+	defer lines.Close()
+	options.Clock = clock.Scaled(options.Speed)
+	options.Log = f.logger(lines, options.Clock.Now)
+	slog.SetDefault(options.Log)
+
+	text, err := f.loadConfig(&options)
+	if err != nil {
+		return wrongCall{err}
+	}
+	if err := f.override(&options); err != nil {
+		return wrongCall{err}
+	}
+	options.OnReady = func(a *app.App) {
+		go greet(stdout, a)
+		if text == nil {
+			return
+		}
+		go func() {
+			if err := app.KeepGoodConfig(a.DataDir, a.Config.File, text); err != nil {
+				a.Log.Warn("cannot keep a copy of the config to fall back on", "cause", err)
+			}
+		}()
+	}
+	return app.Run(ctx, options)
+}
+
+func (f runFlags) logger(lines *logline.Writer, now func() time.Time) *slog.Logger {
+	level := slog.LevelInfo
+	if f.verbose {
+		level = slog.LevelDebug
+	}
+	if os.Getenv("JOURNAL_STREAM") != "" && os.Getenv("NOTIFY_SOCKET") != "" {
+		now = nil // the journal has its own
+	}
+	return slog.New(logline.New(lines, level, now))
+}

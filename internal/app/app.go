@@ -1,0 +1,196 @@
+// Package app is the one place where everything is wired together. Start brings
+// up what keeps the food cold; Serve then opens the ways in.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/controllers"
+	"github.com/fridge/fridge/entry"
+	"github.com/fridge/fridge/entry/client"
+	"github.com/fridge/fridge/entry/panel"
+	"github.com/fridge/fridge/hardware"
+	"github.com/fridge/fridge/hardware/sim"
+	"github.com/fridge/fridge/informer"
+	"github.com/fridge/fridge/internal/admission"
+	"github.com/fridge/fridge/internal/checkpoint"
+	"github.com/fridge/fridge/internal/clock"
+	"github.com/fridge/fridge/internal/config"
+	"github.com/fridge/fridge/internal/event"
+	"github.com/fridge/fridge/internal/parts"
+	"github.com/fridge/fridge/internal/rules"
+	"github.com/fridge/fridge/internal/secret"
+)
+
+// Hardware says how much of the hardware is real.
+type Hardware int
+
+// The kinds of run. The zero value touches nothing real.
+const (
+	Simulated Hardware = iota
+	// SimulatedRelays reads real probes.
+	SimulatedRelays
+	Real
+)
+
+// Disk is the store, or a stand-in for it.
+type Disk interface {
+	entry.Disk
+	checkpoint.Disk
+}
+
+// Options say what to run. Only Config is needed.
+type Options struct {
+	Config *config.Config
+	// ConfigProblem, if set, says why Config is the last good one and not the file as it stands. Heaters then stay off.
+	ConfigProblem string
+
+	Hardware Hardware
+	// W1Dir is where real probes are read. Empty means the kernel's folder.
+	W1Dir string
+	// Sims are the simulated appliances, by name. Start adds any that are missing.
+	Sims map[string]*sim.Fridge
+
+	// Clock is nil for real time. Speed is how fast it runs, for those who show a countdown.
+	Clock clock.Clock
+	Speed float64
+	// Log is nil for silence.
+	Log *slog.Logger
+
+	// DataDir is empty, and Disk nil, for a run that keeps nothing. Run opens the Disk in DataDir.
+	DataDir string
+	Disk    Disk
+
+	// Controllers chooses among them as --controllers does. Empty means all.
+	Controllers []string
+	// Intercept, if set, may replace each controller, to make it fail for instance.
+	Intercept func(controllers.Controller) controllers.Controller
+	// OnReady is called by Run when the fridge is first running, just before the listeners open.
+	OnReady func(*App)
+}
+
+// App is a running device.
+type App struct {
+	Options
+	Fridges   []*api.Fridge
+	Entry     *entry.Entry
+	Informers *informer.Factory
+	Manager   *controllers.Manager
+	Agent     *hardware.Agent
+	Panel     *panel.Panel
+
+	// ctx ends when the app stops.
+	ctx      context.Context
+	cancel   context.CancelFunc
+	running  sync.WaitGroup
+	cleanups []func() error
+	restarts chan func()
+	events   event.Recorder
+	// mux and secrets are there from Serve on.
+	mux     *http.ServeMux
+	secrets *secret.Keeper
+
+	// Each feature's file declares what it keeps.
+	restParts
+	mqttParts
+	serveParts
+	eventParts
+	historyParts
+	alarmParts
+	webParts
+	fleetParts
+}
+
+// Start brings up the entry, the hardware and the controllers. It opens no listener and waits for no disk.
+func Start(options Options) (*App, error) {
+	options.Clock = clock.OrReal(options.Clock)
+	options.Speed = cmp.Or(options.Speed, 1)
+	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	if options.Sims == nil {
+		options.Sims = map[string]*sim.Fridge{}
+	}
+	a := &App{Options: options, restarts: make(chan func(), 1)}
+	a.ctx, a.cancel = context.WithCancel(context.Background())
+	a.Log = a.traced(a.Log)
+	for _, fridge := range a.Config.Fridges {
+		spec := fridge.Spec(a.Config.Unit)
+		spec.Simulated = a.Hardware != Real
+		a.Fridges = append(a.Fridges, parts.NewFridge(fridge.Name, spec))
+	}
+	for _, step := range []func() error{a.startEntry, a.startControl, a.startPanel, a.startConditions, a.startHistory} {
+		if err := step(); err != nil {
+			return nil, errors.Join(err, a.Stop())
+		}
+	}
+	return a, nil
+}
+
+func (a *App) startEntry() error {
+	own := rules.New(a.Fridges, a.Clock)
+	// Webhooks are spared what would be refused anyway, and cannot mutate their way past the limits.
+	admit := slices.Concat([]admission.Func{own.Ownership}, a.webhooks(own.Limits), []admission.Func{own.Marks, own.Limits}, a.alarmRules())
+	a.Entry = entry.New(entry.Options{Clock: a.Clock, Log: a.Log, Disk: a.Disk, Admission: admit})
+	a.Informers = &informer.Factory{Clock: a.Clock, Log: a.Log}
+	for _, kind := range slices.Concat(a.kinds(), a.alarmKinds(), a.eventKinds()) {
+		if err := a.Entry.Register(kind); err != nil {
+			return err
+		}
+	}
+	for _, fridge := range a.Fridges {
+		if err := parts.Assemble(a.ctx, a.client("start"), fridge, a.Log); err != nil {
+			return err
+		}
+	}
+	a.events = a.recorder(a.tell)
+	a.narrate()
+	return nil
+}
+
+// Serve opens the ways in. None of them can fail for good: each reports its trouble, and tries again.
+func (a *App) Serve() error {
+	// No client may see a resourceVersion before its block is reserved. A disk that fails has been reported.
+	_ = a.Entry.Stored(a.ctx)
+	a.mux = http.NewServeMux()
+	a.secrets = secret.Open(a.DataDir, a.Log)
+	steps := []func() error{
+		a.routeREST, a.routePanel, a.routeHistory, a.routeBackup, a.routeMetrics, a.routePage,
+		a.serveMQTT, a.serveHTTP, a.startFleet,
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Stop switches every relay off, and then ends everything else.
+func (a *App) Stop() error {
+	if a.Agent != nil {
+		a.Agent.Stop()
+	}
+	a.cancel()
+	a.running.Wait()
+	var failures []error
+	for _, cleanup := range slices.Backward(a.cleanups) {
+		failures = append(failures, cleanup())
+	}
+	a.cleanups = nil
+	return errors.Join(failures...)
+}
+
+// client returns the way in for a part of this program.
+func (a *App) client(name string) client.Client { return a.Entry.Client(admission.Builtin(name)) }
+
+// spawn runs a task, which must return promptly when its context ends.
+func (a *App) spawn(task func(context.Context)) { a.running.Go(func() { task(a.ctx) }) }
+
+// onStop adds a clean-up. They run last to first, once every task has returned.
+func (a *App) onStop(cleanup func() error) { a.cleanups = append(a.cleanups, cleanup) }

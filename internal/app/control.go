@@ -1,0 +1,95 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fridge/fridge/controllers"
+	"github.com/fridge/fridge/controllers/body"
+	"github.com/fridge/fridge/controllers/cooling"
+	"github.com/fridge/fridge/controllers/lighting"
+	"github.com/fridge/fridge/hardware"
+)
+
+// builtin is a controller that ships with the program.
+type builtin struct {
+	name string
+	make func(controllers.Env) controllers.Controller
+}
+
+func (a *App) builtins() []builtin {
+	core := []builtin{{"body", body.New}, {"lighting", lighting.New}, {"cooling", cooling.New}}
+	return slices.Concat(core, a.alarmControllers(), a.restControllers(), a.eventControllers(), a.fleetControllers())
+}
+
+// CheckControllers checks a choice of controllers, as --controllers gives it.
+func CheckControllers(choice []string) error {
+	var names []string
+	for _, b := range new(App).builtins() {
+		names = append(names, b.name)
+	}
+	for _, word := range choice {
+		if name := strings.TrimPrefix(word, "-"); word != "*" && !slices.Contains(names, name) {
+			return fmt.Errorf("there is no controller named %q; there are %s", name, strings.Join(names, ", "))
+		}
+	}
+	return nil
+}
+
+// chosen reads a choice as kube-controller-manager does: "-name" leaves one out,
+// "name" runs it, and "*" runs the rest, as does a choice that only leaves out.
+func chosen(choice []string, name string) bool {
+	onlyLeavesOut := !slices.ContainsFunc(choice, func(word string) bool { return !strings.HasPrefix(word, "-") })
+	return !slices.Contains(choice, "-"+name) && (onlyLeavesOut || slices.Contains(choice, name) || slices.Contains(choice, "*"))
+}
+
+func (a *App) env(name string) controllers.Env {
+	return controllers.Env{
+		Client: a.client(name), Informers: a.Informers, Log: a.Log, Clock: a.Clock,
+		Events: a.events, Checkpoints: a.Disk,
+	}
+}
+
+// startControl starts the informers, the hardware agent and the controllers.
+func (a *App) startControl() error {
+	var running []controllers.Controller
+	for _, b := range a.builtins() {
+		if !chosen(a.Controllers, b.name) {
+			continue
+		}
+		controller := a.crashable(b.make(a.env(b.name)))
+		if a.Intercept != nil {
+			controller = a.Intercept(controller)
+		}
+		running = append(running, controller)
+	}
+	var err error
+	if a.Manager, err = controllers.NewManager(a.env("manager"), running...); err != nil {
+		return err
+	}
+	appliances, err := a.appliances()
+	if err != nil {
+		return err
+	}
+	agent := hardware.Options{
+		Client: a.client("hardware"), Informers: a.Informers, Clock: a.Clock, Log: a.Log, Events: a.events,
+		Unattended: func() bool { health := a.coolingHealth(); return health.Hung || health.Failing != nil },
+	}
+	if a.ConfigProblem != "" {
+		agent.NoHeat = "no heating until the config file is mended"
+	}
+	a.Agent = hardware.Start(a.ctx, agent, appliances...)
+	a.onStop(func() error { a.Informers.Wait(); return nil })
+	a.onStop(a.Manager.Start(a.ctx))
+	return nil
+}
+
+func (a *App) coolingHealth() controllers.Health {
+	for _, health := range a.Manager.Health() {
+		if health.Name == "cooling" {
+			return health
+		}
+	}
+	return controllers.Health{}
+}

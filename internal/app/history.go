@@ -1,0 +1,7 @@
+package app
+
+type historyParts struct{}
+
+func (a *App) startHistory() error { return nil }
+
+func (a *App) routeHistory() error { return nil }
