@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"net"
 	"sync"
 	"time"
@@ -38,7 +39,7 @@ type broker struct {
 
 func startBroker(options Options) (*broker, error) {
 	limits := mochi.NewDefaultServerCapabilities()
-	limits.MaximumMessageExpiryInterval = 0 // or a retained message would be gone in a day
+	limits.MaximumMessageExpiryInterval = math.MaxInt32 // by default a retained message is gone in a day
 	limits.MaximumPacketSize = maxPacketBytes
 	limits.MaximumClientWritesPending = 4096
 	limits.MaximumSessionExpiryInterval = 24 * 60 * 60

@@ -23,19 +23,20 @@ const (
 // link is one fridge's tie to the broker. It outlasts any number of sessions.
 type link struct {
 	Options
-	embedded *broker
-	fridge   string
-	clientID string
-	commands *panel.Queue
-	session  atomic.Pointer[session]
+	embedded  *broker
+	announced *announcements
+	fridge    string
+	clientID  string
+	commands  *panel.Queue
+	session   atomic.Pointer[session]
 
 	advice  string
 	advised time.Time
 }
 
-func newLink(options Options, embedded *broker, fridge string) *link {
+func newLink(options Options, embedded *broker, announced *announcements, fridge string) *link {
 	return &link{
-		Options: options, embedded: embedded, fridge: fridge,
+		Options: options, embedded: embedded, announced: announced, fridge: fridge,
 		// Two clients with one id throw each other off, and two devices may each have a kitchen.
 		clientID: "fridge-" + fridge + "-" + strings.ToLower(rand.Text()[:8]),
 		commands: options.Panel.NewQueue(admission.Caller{User: "mqtt", Via: "mqtt"}, fridge),

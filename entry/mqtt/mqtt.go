@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/fridge/fridge/entry/panel"
+	"github.com/fridge/fridge/internal/checkpoint"
 	"github.com/fridge/fridge/internal/config"
 	"github.com/fridge/fridge/internal/secret"
 )
@@ -25,7 +26,9 @@ type Options struct {
 	Secrets *secret.Keeper
 	// Sensors are those that report over MQTT. It may be nil.
 	Sensors *Sensors
-	Log     *slog.Logger
+	// Checkpoints remembers what Home Assistant was told. It may be nil.
+	Checkpoints checkpoint.Disk
+	Log         *slog.Logger
 	// OnListen, if set, is called once the embedded broker has its port.
 	OnListen func(net.Addr)
 }
@@ -48,8 +51,9 @@ func Run(ctx context.Context, options Options) {
 	}
 	// A connection has one last will, so each fridge needs its own.
 	var links sync.WaitGroup
+	announced := loadAnnouncements(options.Checkpoints)
 	for _, fridge := range options.Panel.Names() {
-		links.Go(func() { newLink(options, embedded, fridge).run(ctx) })
+		links.Go(func() { newLink(options, embedded, announced, fridge).run(ctx) })
 	}
 	links.Wait()
 }

@@ -3,6 +3,7 @@ package mqtt
 import (
 	"encoding/json"
 
+	"github.com/fridge/fridge/entry/mqtt/internal/homeassistant"
 	"github.com/fridge/fridge/entry/panel"
 )
 
@@ -11,11 +12,15 @@ const (
 	fleeting = false
 )
 
+// retainedLeaves are the topics of a fridge that the broker keeps.
+var retainedLeaves = []string{"state", "availability"}
+
 // introduce publishes all that a newcomer needs, whether or not it has changed.
 func (s *session) introduce() {
 	s.mu.Lock()
-	s.sent = panel.State{}
+	s.sent, s.described = panel.State{}, homeassistant.Fridge{}
 	s.mu.Unlock()
+	s.retract()
 	s.publishChanges()
 	s.publish(s.topic("availability"), 1, retained, []byte(online))
 }
@@ -26,7 +31,13 @@ func (s *session) introduce() {
 func (s *session) publishChanges() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if state, err := s.Panel.State(s.fridge); err == nil && !state.Same(s.sent) {
+	state, err := s.Panel.State(s.fridge)
+	if err != nil {
+		return
+	}
+	// Home Assistant must know the unit and the profiles before it sees a state that has them.
+	s.announce(state)
+	if !state.Same(s.sent) {
 		s.sent = state
 		publishJSON(s, s.topic("state"), 0, retained, state)
 	}

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	paho "github.com/eclipse/paho.mqtt.golang"
 
+	"github.com/fridge/fridge/entry/mqtt/internal/homeassistant"
 	"github.com/fridge/fridge/entry/panel"
 )
 
@@ -24,9 +26,12 @@ type session struct {
 	// reintroduce asks for everything to be published again, and stale names retained commands to clear.
 	reintroduce chan struct{}
 	stale       chan string
+	// greeted is true once Home Assistant has said that it is online.
+	greeted atomic.Bool
 
-	mu   sync.Mutex // orders what is published
-	sent panel.State
+	mu        sync.Mutex // orders what is published
+	sent      panel.State
+	described homeassistant.Fridge
 }
 
 // serve connects, and publishes until the connection or ctx ends.
@@ -59,6 +64,9 @@ func (l *link) serve(parent context.Context) (connected bool, err error) {
 
 func (s *session) subscribe(ctx context.Context) error {
 	filters := map[string]byte{s.topic("set/#"): 1, s.topic("availability"): 0}
+	if s.Config.Discovery {
+		filters[s.Config.DiscoveryPrefix+"/status"] = 0
+	}
 	for _, topic := range s.Sensors.topics(s.fridge) {
 		filters[topic] = 1
 	}
@@ -101,12 +109,15 @@ func (s *session) receive(message paho.Message) {
 		return // a retained message was cleared
 	}
 	s.Sensors.hear(s.fridge, topic, payload, message.Retained())
-	rest, _ := strings.CutPrefix(topic+"/", s.topic("set/"))
-	switch verb, isCommand := strings.TrimSuffix(rest, "/"), len(rest) <= len(topic); {
+	rest, isCommand := strings.CutPrefix(topic+"/", s.topic("set/"))
+	switch verb := strings.TrimSuffix(rest, "/"); {
 	case isCommand && message.Retained():
 		s.refuseRetained(topic, verb, payload)
 	case isCommand:
 		s.commands.Add(verb, payload)
+	case topic == s.Config.DiscoveryPrefix+"/status" && string(payload) == online:
+		s.greeted.Store(true)
+		signal(s.reintroduce, struct{}{})
 	case topic == s.topic("availability") && string(payload) == offline && !message.Retained():
 		// The will of a connection from before a power cut can come after this one has begun.
 		signal(s.reintroduce, struct{}{})

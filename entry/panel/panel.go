@@ -30,6 +30,8 @@ type Options struct {
 	// MoveDoor is set where pins are simulated. A door that has a switch is then
 	// moved by it, and the switch reports that, as it would on a real fridge.
 	MoveDoor func(fridge string, open bool)
+	// Meter, if set, gives a fridge's lifetime totals, once they are known.
+	Meter func(fridge string) (starts int64, kWh float64, ok bool)
 }
 
 // Panel serves every fridge of a device.

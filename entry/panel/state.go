@@ -1,9 +1,8 @@
 package panel
 
 import (
-	"fmt"
+	"math"
 	"reflect"
-	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -51,8 +50,9 @@ type State struct {
 	// Limits are the setpoints allowed, and Modes those that the relays can do.
 	Limits api.Limits `json:"limits"`
 	Modes  []string   `json:"modes"`
-	// Starts counts the compressor's starts since the program started.
-	Starts *int64 `json:"starts"`
+	// Starts counts the compressor's starts, and Energy is an estimate in kWh. Both are totals for the fridge's life.
+	Starts *int64   `json:"starts"`
+	Energy *float64 `json:"energy"`
 }
 
 // Same reports whether two states differ in nothing but their time.
@@ -105,6 +105,7 @@ func (p *Panel) stateOf(fridge *api.Fridge) State {
 	}
 	p.readProbes(&s, fridge)
 	p.readRelays(&s, fridge)
+	p.readMeter(&s)
 	return s
 }
 
@@ -126,7 +127,7 @@ func (p *Panel) readProbes(s *State, fridge *api.Fridge) {
 			if celsius := probe.Status.Celsius; celsius != nil {
 				s.Probes[role] = new(units.Unit(fridge.Spec.Unit).FromCelsius(*celsius))
 			}
-			s.noteUnready(string(role), "probe", probe.Status.Conditions)
+			s.noteUnready("", probe.Status.Conditions)
 		}
 	}
 	// The Thermostat's status says the same a moment later, which would make two documents of each reading.
@@ -141,7 +142,7 @@ func (p *Panel) readRelays(s *State, fridge *api.Fridge) {
 		if !found {
 			return nil
 		}
-		s.noteUnready(name, "relay", relay.Status.Conditions)
+		s.noteUnready("the "+name+" relay: ", relay.Status.Conditions)
 		if name == string(api.Compressor) {
 			s.Starts = new(relay.Status.Starts)
 		}
@@ -162,11 +163,23 @@ func (p *Panel) readRelays(s *State, fridge *api.Fridge) {
 	}
 }
 
-func (s *State) noteUnready(name, kind string, conditions []metav1.Condition) {
+// readMeter replaces the relay's count of starts, which begins anew with the program.
+func (p *Panel) readMeter(s *State) {
+	if p.options.Meter == nil {
+		return
+	}
+	starts, kWh, known := p.options.Meter(s.Name)
+	if s.Starts = nil; !known {
+		return
+	}
+	if s.Energy = new(math.Round(kWh*1000) / 1000); s.Compressor != nil {
+		s.Starts = &starts
+	}
+}
+
+func (s *State) noteUnready(subject string, conditions []metav1.Condition) {
 	if ready := meta.FindStatusCondition(conditions, api.ConditionReady); ready != nil && ready.Status == metav1.ConditionFalse {
-		if problem := fmt.Sprintf("%s %s: %s", name, kind, ready.Message); !slices.Contains(s.Problems, ready.Message) {
-			s.Problems = append(s.Problems, problem)
-		}
+		s.Problems = append(s.Problems, subject+ready.Message)
 	}
 }
 

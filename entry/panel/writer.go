@@ -21,7 +21,7 @@ type writer struct {
 	entry  *entry.Entry
 	caller admission.Caller
 	dryRun bool
-	shown []func() bool
+	shown  []func() bool
 }
 
 func (p *Panel) writer(ctx context.Context, caller admission.Caller) *writer {
