@@ -8,8 +8,8 @@ set -euo pipefail
 cache=${FRIDGE_TOOLS:-$(cd "$(dirname "$0")/.." && pwd)/.tools}/emulated-pi
 mirror=${DEBIAN_MIRROR:-http://deb.debian.org/debian}
 keyring=/usr/share/keyrings/debian-archive-keyring.gpg
-# What it takes to mount an SD card, each after those that it needs.
-modules=(crc16 crc32c_generic mbcache jbd2 ext4 fat vfat nls_cp437 nls_ascii bcm2835-dma bcm2835 autofs4)
+# What it takes to mount an SD card, and the 1-Wire core, each after those that it needs.
+modules=(crc16 crc32c_generic mbcache jbd2 ext4 fat vfat nls_cp437 nls_ascii bcm2835 autofs4 wire)
 
 need() {
   command -v "$1" >/dev/null || { echo "$0: $1 is missing; install Debian's package $2" >&2; exit 1; }
