@@ -125,6 +125,10 @@ func (at place) explainSyntax(text string, err error) {
 		_, early := decode(strings.Join(lines[:i+1], ""))
 		return early != nil && early.Error() == err.Error()
 	})
+	if strings.HasPrefix(lines[culprit], "```") {
+		at.failAt(culprit+1, "``` belongs to the page that this was copied from; remove each such line")
+		return
+	}
 	if !tabIndent.MatchString(lines[culprit]) {
 		at.failAt(culprit+1, "not valid YAML (%s). Here and on the line above, check the indentation, "+
 			"that a space follows each colon, and that brackets and quotes are closed", syntaxPrefix.ReplaceAllString(err.Error(), ""))

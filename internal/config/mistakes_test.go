@@ -23,6 +23,7 @@ func TestOneMistakeMakesOneMessage(t *testing.T) {
 		{"fridges:\n  name: a", `line 1: fridges: must be a list`},
 		{strings.Repeat("#", MaxBytes+1), "larger than 1 MiB"},
 		{kitchen + "\x00\x00", "line 5: holds the control character U+0000"},
+		{"```yaml\n" + kitchen + "```\n", "line 1: ``` belongs to the page"},
 		{kitchen + "---\nunit: F", "line 6: a second YAML document"},
 		{kitchen + "\tdoor: {pin: 22}", "line 5: is indented with a tab"},
 		{kitchen + "   door: {pin: 22}\nunit: C\n", "line 5: not valid YAML"},

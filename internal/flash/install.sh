@@ -62,7 +62,7 @@ sync
 rm -f "$here"/fridge_*.deb
 
 # Imager's firstrun.sh ends with a reboot, which starts the service.
-if [ "${1:-}" != --before-reboot ]; then
+if [ "${1:-}" != --before-reboot ] && [ -d /run/systemd/system ]; then
 	systemctl --no-block restart fridge.service
 fi
 trap - EXIT
