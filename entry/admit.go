@@ -10,12 +10,20 @@ import (
 )
 
 // admit puts a write to each admission function, and returns the object as they left it.
-func (e *Entry) admit(ctx context.Context, w Write, part client.Part, old, next api.Object) (api.Object, error) {
+func (e *Entry) admit(ctx context.Context, t *table, w Write, part client.Part, old, next api.Object) (api.Object, error) {
 	request := admission.Request{Caller: w.Caller, Resource: w.Resource, DryRun: w.DryRun, Part: part, Old: old, New: next}
 	for _, admit := range e.options.Admission {
 		if err := admit(ctx, &request); err != nil {
 			return nil, err
 		}
+	}
+	if t.Admit != nil {
+		if err := t.Admit(ctx, &request); err != nil {
+			return nil, err
+		}
+	}
+	if request.New != next {
+		keepIdentity(request.New, next)
 	}
 	return request.New, nil
 }
@@ -26,18 +34,18 @@ type verdict struct{ old, asked, admitted api.Object }
 // admitAgain is admit for an update that may be a retry. If only the status has
 // moved since the last attempt, that verdict stands: otherwise a slow webhook
 // could be overtaken by fresh readings for ever.
-func (e *Entry) admitAgain(ctx context.Context, w Write, part client.Part, old, next api.Object, last *verdict) (api.Object, error) {
+func (e *Entry) admitAgain(ctx context.Context, t *table, w Write, part client.Part, old, next api.Object, last *verdict) (api.Object, error) {
 	if part == client.Status {
-		return e.admit(ctx, w, part, old, next)
+		return e.admit(ctx, t, w, part, old, next)
 	}
-	if last.old != nil && last.old.GetUID() == old.GetUID() && unchanged(last.old, old, part) && unchanged(last.asked, next, part) {
+	if last.old != nil && last.old.GetUID() == old.GetUID() && t.unchanged(last.old, old, part) && t.unchanged(last.asked, next, part) {
 		again := object.Copy(last.admitted)
 		if !object.SameStatus(last.old, old) {
 			object.SetStatus(again, old)
 		}
 		return again, nil
 	}
-	admitted, err := e.admit(ctx, w, part, old, object.Copy(next))
+	admitted, err := e.admit(ctx, t, w, part, old, object.Copy(next))
 	*last = verdict{old, next, admitted}
 	return admitted, err
 }

@@ -42,6 +42,9 @@ func (e *Entry) commit(ctx context.Context, t *table, w Write, present row, next
 		e.options.Log.Debug("write", "type", event.Type, "kind", t.Resource.Kind, "name", event.Object.GetName(),
 			"resourceVersion", event.Version, "user", w.Caller.User, "via", w.Caller.Via)
 	}
+	if t.Written != nil {
+		t.Written()
+	}
 	return nil
 }
 
@@ -49,6 +52,9 @@ func (e *Entry) apply(t *table, w Write, present row, event *Event, stored recor
 	key := api.KeyOf(event.Object)
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	if t.gone {
+		return notServed(t.Resource)
+	}
 	if t.rows[key].object != present.object {
 		return errOvertaken
 	}
@@ -61,6 +67,13 @@ func (e *Entry) apply(t *table, w Write, present row, event *Event, stored recor
 	if w.DryRun {
 		return nil
 	}
+	e.record(t, present, event, stored)
+	return nil
+}
+
+// record is the write itself. The write lock is held.
+func (e *Entry) record(t *table, present row, event *Event, stored record) {
+	key := api.KeyOf(event.Object)
 	event.Version = e.nextVersion()
 	event.Object.SetResourceVersion(formatVersion(event.Version))
 	if event.Type == informer.Deleted {
@@ -71,7 +84,6 @@ func (e *Entry) apply(t *table, w Write, present row, event *Event, stored recor
 	e.usage.move(present.size, stored.size)
 	e.publish(t, event)
 	e.persist(t, key, stored)
-	return nil
 }
 
 // usage is what is charged to the quota: objects that are stored, or that a client wrote.

@@ -36,6 +36,8 @@ const (
 	KeepStatus
 	// KeepDeleted leaves the record on disk when the object is deleted, so that the next start finds it.
 	KeepDeleted
+	// KeepStatusLazily stores the status too, but lets a change of it alone wait for the store's next checkpoint.
+	KeepStatusLazily
 )
 
 // Stored waits until every write so far that is kept is on disk. After an error
@@ -51,6 +53,7 @@ func (e *Entry) Stored(ctx context.Context) error {
 type record struct {
 	data  []byte // nil to leave the disk as it is
 	erase bool
+	lazy  bool
 	size  int
 }
 
@@ -67,12 +70,12 @@ func encode(t *table, w Write, present row, next api.Object) (record, error) {
 	if next == nil {
 		return record{erase: kept != 0 && kept&KeepDeleted == 0}, nil
 	}
-	if w.Caller.Builtin && (keep == 0 && kept == 0 || keep&KeepStatus == 0 && keep == kept && sameButForStatus(present.object, next)) {
+	if w.Caller.Builtin && (keep == 0 && kept == 0 || keep&(KeepStatus|KeepStatusLazily) == 0 && keep == kept && sameButForStatus(present.object, next)) {
 		return record{size: present.size}, nil
 	}
 	bare := object.Copy(next)
 	bare.SetResourceVersion("") // a start hands out new ones
-	if keep != 0 && keep&KeepStatus == 0 {
+	if keep != 0 && keep&(KeepStatus|KeepStatusLazily) == 0 {
 		object.SetStatus(bare, nil)
 	}
 	data, err := json.Marshal(bare)
@@ -82,7 +85,7 @@ func encode(t *table, w Write, present row, next api.Object) (record, error) {
 	if keep == 0 {
 		return record{size: len(data), erase: kept != 0}, nil
 	}
-	return record{data: data, size: len(data)}, nil
+	return record{data: data, size: len(data), lazy: keep&KeepStatus == 0 && keep == kept && sameButForStatus(present.object, next)}, nil
 }
 
 func sameButForStatus(old, next api.Object) bool {
@@ -90,10 +93,15 @@ func sameButForStatus(old, next api.Object) bool {
 }
 
 func (e *Entry) persist(t *table, key api.Key, stored record) {
+	patient, canWait := e.options.Disk.(interface {
+		PutLater(key string, value []byte)
+	})
 	switch {
 	case e.options.Disk == nil:
 	case stored.erase:
 		e.options.Disk.Delete(diskPrefix(t.Kind) + key.String())
+	case stored.lazy && canWait:
+		patient.PutLater(diskPrefix(t.Kind)+key.String(), stored.data)
 	case stored.data != nil:
 		e.options.Disk.Put(diskPrefix(t.Kind)+key.String(), stored.data)
 	}

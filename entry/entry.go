@@ -9,11 +9,11 @@ package entry
 
 import (
 	"cmp"
-	"fmt"
 	"log/slog"
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -34,15 +34,6 @@ type Options struct {
 	Admission []admission.Func
 }
 
-// Kind is a kind of object, as the entry serves it.
-type Kind struct {
-	api.Resource
-	// ClusterScoped objects have no namespace.
-	ClusterScoped bool
-	// Keep says how much of an object goes to disk. Nil keeps nothing.
-	Keep func(api.Object) Keep
-}
-
 // Entry holds every object in memory. One lock orders all writes, and it is
 // never held across disk I/O, admission or a watcher.
 type Entry struct {
@@ -54,14 +45,19 @@ type Entry struct {
 	reserved    uint64 // the disk knows that versions up to here may be in use
 	usage       usage
 	historySize int
+	onKinds     []func()
 }
 
 // table holds the objects of one kind.
 type table struct {
-	Kind
-	rows map[api.Key]row
+	Kind    // as first registered
+	edition atomic.Pointer[edition]
+	rows    map[api.Key]row
+	gone    bool
 	history
 }
+
+func (t *table) inlineStatus() bool { return t.edition.Load().InlineStatus }
 
 type row struct {
 	object api.Object
@@ -76,25 +72,6 @@ func New(options Options) *Entry {
 	e := &Entry{options: options, tables: map[schema.GroupResource]*table{}}
 	e.resumeVersions()
 	return e
-}
-
-// Register starts serving a kind, with the objects that the disk has of it.
-func (e *Entry) Register(kind Kind) error {
-	stored := e.load(kind)
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if _, taken := e.tables[kind.GroupResource()]; taken {
-		return fmt.Errorf("%s is already served", kind.GroupResource())
-	}
-	t := &table{Kind: kind, rows: map[api.Key]row{}}
-	for _, loaded := range stored {
-		loaded.object.SetResourceVersion(formatVersion(e.nextVersion()))
-		t.rows[api.KeyOf(loaded.object)] = loaded
-		e.usage.move(0, loaded.size)
-	}
-	t.forgotten = e.version
-	e.tables[kind.GroupResource()] = t
-	return nil
 }
 
 // Get returns one object.
@@ -116,7 +93,7 @@ func (e *Entry) List(r api.Resource) ([]api.Object, uint64, error) {
 		objects = append(objects, listed.object)
 	}
 	e.mu.RUnlock()
-	slices.SortFunc(objects, func(a, b api.Object) int { return cmp.Compare(a.GetName(), b.GetName()) })
+	slices.SortFunc(objects, byName)
 	return objects, version, nil
 }
 
@@ -134,16 +111,6 @@ func (e *Entry) find(r api.Resource, key api.Key) (*table, row, error) {
 	return t, found, nil
 }
 
-func (e *Entry) table(r api.Resource) (*table, error) {
-	t, served := e.tables[r.GroupResource()]
-	if !served {
-		return nil, notServed(r)
-	}
-	return t, nil
-}
-
-func notServed(r api.Resource) error {
-	return apierrors.NewNotFound(schema.GroupResource{Resource: "kind"}, r.GroupResource().String())
-}
+func byName(a, b api.Object) int { return cmp.Compare(a.GetName(), b.GetName()) }
 
 func formatVersion(version uint64) string { return strconv.FormatUint(version, 10) }

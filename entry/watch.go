@@ -104,6 +104,9 @@ func (w *Watcher) Poll() (*Event, error) {
 		w.version = t.events[index].Version
 		return t.events[index], nil
 	}
+	if t.gone {
+		return nil, notServed(t.Resource)
+	}
 	w.version = w.entry.version
 	w.rest()
 	return nil, nil

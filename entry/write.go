@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -30,14 +31,14 @@ type Write struct {
 // Create adds an object, without its status.
 func (e *Entry) Create(ctx context.Context, w Write, given api.Object) (api.Object, error) {
 	made := object.Copy(given)
-	t, _, _ := e.find(w.Resource, api.Key{})
-	if t == nil {
-		return nil, notServed(w.Resource)
+	t, err := e.served(w.Resource)
+	if err != nil {
+		return nil, err
 	}
 	if err := e.stampNew(t, w.Caller, made); err != nil {
 		return nil, err
 	}
-	made, err := e.admit(ctx, w, client.Spec, nil, made)
+	made, err = e.admit(ctx, t, w, client.Spec, nil, made)
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +63,9 @@ func (e *Entry) stampNew(t *table, caller admission.Caller, made api.Object) err
 	case namespace != api.Namespace:
 		return apierrors.NewNotFound(schema.GroupResource{Resource: "namespaces"}, namespace)
 	}
+	if prefix := made.GetGenerateName(); made.GetName() == "" && prefix != "" {
+		made.SetName(prefix[:min(len(prefix), 58)] + rand.String(5))
+	}
 	if made.GetUID() == "" || !caller.Builtin {
 		made.SetUID(uuid.NewUUID())
 	}
@@ -70,7 +74,9 @@ func (e *Entry) stampNew(t *table, caller admission.Caller, made api.Object) err
 	made.SetResourceVersion("")
 	made.SetGeneration(1)
 	clearUnsupported(made)
-	object.SetStatus(made, nil)
+	if !t.inlineStatus() {
+		object.SetStatus(made, nil)
+	}
 	return nil
 }
 
@@ -92,20 +98,20 @@ func (e *Entry) Update(ctx context.Context, w Write, key api.Key, part client.Pa
 			return nil, err
 		}
 		// Most reconciles end here. A client's write goes on, as it may be forbidden even if it changes nothing.
-		if w.Caller.Builtin && unchanged(old, next, part) {
+		if w.Caller.Builtin && t.unchanged(old, next, part) {
 			return old, nil
 		}
-		if next, err = e.admitAgain(ctx, w, part, old, next, &last); err != nil {
+		if next, err = e.admitAgain(ctx, t, w, part, old, next, &last); err != nil {
 			return nil, err
 		}
 		if part == client.Spec {
-			if unchanged(old, next, part) {
+			if t.unchanged(old, next, part) {
 				return old, nil
 			}
 			if err := stampChanged(t, old, next); err != nil {
 				return nil, err
 			}
-		} else if !w.Caller.Builtin && unchanged(old, next, part) {
+		} else if !w.Caller.Builtin && t.unchanged(old, next, part) {
 			return old, nil
 		}
 		switch err := e.commit(ctx, t, w, present, next); {
@@ -130,15 +136,24 @@ func merge(t *table, old, wanted api.Object, part client.Part) (api.Object, erro
 		return next, nil
 	}
 	next := object.Copy(wanted)
-	object.SetStatus(next, old)
-	next.GetObjectKind().SetGroupVersionKind(t.GroupVersionKind())
+	if !t.inlineStatus() {
+		object.SetStatus(next, old)
+	}
+	keepIdentity(next, old)
+	return next, nil
+}
+
+// keepIdentity gives next the metadata of old that no writer may change.
+func keepIdentity(next, old api.Object) {
+	next.GetObjectKind().SetGroupVersionKind(old.GetObjectKind().GroupVersionKind())
+	next.SetName(old.GetName())
+	next.SetGenerateName(old.GetGenerateName())
 	next.SetNamespace(old.GetNamespace())
 	next.SetUID(old.GetUID())
 	next.SetCreationTimestamp(old.GetCreationTimestamp())
 	next.SetResourceVersion(old.GetResourceVersion())
 	next.SetGeneration(old.GetGeneration())
 	clearUnsupported(next)
-	return next, nil
 }
 
 func checkIdentity(t *table, old, wanted api.Object) error {
@@ -156,15 +171,19 @@ func checkIdentity(t *table, old, wanted api.Object) error {
 	return nil
 }
 
-func unchanged(old, next api.Object, part client.Part) bool {
+func (t *table) unchanged(old, next api.Object, part client.Part) bool {
 	if part == client.Status {
 		return object.SameStatus(old, next)
 	}
-	return object.SameSpec(old, next) && object.SameMetadata(old, next)
+	return t.sameSpec(old, next) && object.SameMetadata(old, next)
+}
+
+func (t *table) sameSpec(old, next api.Object) bool {
+	return object.SameSpec(old, next) && (!t.inlineStatus() || object.SameStatus(old, next))
 }
 
 func stampChanged(t *table, old, next api.Object) error {
-	if !object.SameSpec(old, next) {
+	if !t.sameSpec(old, next) {
 		next.SetGeneration(old.GetGeneration() + 1)
 	}
 	if object.SameMetadata(old, next) {
@@ -181,7 +200,7 @@ func (e *Entry) Delete(ctx context.Context, w Write, key api.Key, check func(api
 			err = check(present.object)
 		}
 		if err == nil {
-			_, err = e.admit(ctx, w, client.Spec, present.object, nil)
+			_, err = e.admit(ctx, t, w, client.Spec, present.object, nil)
 		}
 		if err == nil {
 			err = e.commit(ctx, t, w, present, nil)

@@ -1,0 +1,141 @@
+package rest
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/fridge/fridge/internal/crd"
+)
+
+const (
+	maxWatches = 1024
+	// patience is how long a client may take to send its body, or to take one piece of a reply.
+	patience = 10 * time.Second
+	// Only a few bodies and replies beyond this size are in memory at once. Smaller ones never wait for them.
+	large = 16 << 10
+)
+
+var (
+	newline = []byte("\n")
+	longAgo = time.Unix(1, 0)
+)
+
+// slots bound how many of something go on at once.
+type slots chan struct{}
+
+func newSlots() slots { return make(slots, 4) }
+
+func (s slots) tryTake() bool {
+	select {
+	case s <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s slots) take(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	select {
+	case s <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return apierrors.NewTooManyRequests("the fridge is busy with other large objects; try again", 1)
+	}
+}
+
+func (s slots) give() { <-s }
+
+// body reads the request's body, up to the limit.
+func (c *call) body() ([]byte, error) {
+	tooLarge := func() error {
+		c.w.Header().Set("Connection", "close")
+		return apierrors.NewRequestEntityTooLargeError("a body may have 1 MiB at most")
+	}
+	if c.r.ContentLength > crd.MaxBytes {
+		return nil, tooLarge()
+	}
+	connection := http.NewResponseController(c.w)
+	_ = connection.SetReadDeadline(time.Now().Add(patience)) // not every writer has deadlines
+	data, err := io.ReadAll(io.LimitReader(c.r.Body, large))
+	if err == nil && len(data) == large {
+		if err := c.largeBodies.take(c.r.Context()); err != nil {
+			return nil, err
+		}
+		c.release = c.largeBodies.give
+		_ = connection.SetReadDeadline(time.Now().Add(patience))
+		var more []byte
+		more, err = io.ReadAll(io.LimitReader(c.r.Body, crd.MaxBytes-large+1))
+		data = append(data, more...)
+	}
+	if limit := new(http.MaxBytesError); len(data) > crd.MaxBytes || errors.As(err, &limit) {
+		return nil, tooLarge()
+	}
+	if err != nil {
+		return nil, badRequest("the body cannot be read: %v", err)
+	}
+	_ = connection.SetReadDeadline(time.Time{})
+	return data, crd.CheckBounds(data)
+}
+
+// output is a reply under way. After the first failure it writes no more.
+type output struct {
+	w   http.ResponseWriter
+	err error
+}
+
+func begin(w http.ResponseWriter, code int) *output {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(code)
+	return &output{w: w}
+}
+
+// write drops a client that has stopped reading.
+func (o *output) write(pieces ...[]byte) {
+	if o.err == nil {
+		o.allow(time.Now().Add(patience))
+	}
+	for _, piece := range pieces {
+		if o.err == nil {
+			_, o.err = o.w.Write(piece)
+		}
+	}
+}
+
+// flush sends what has been written, after which the stream may be silent for any time.
+func (o *output) flush() {
+	if o.write(); o.err == nil {
+		o.err = http.NewResponseController(o.w).Flush()
+	}
+	if o.err == nil {
+		o.allow(time.Time{})
+	}
+}
+
+func (o *output) allow(until time.Time) { _ = http.NewResponseController(o.w).SetWriteDeadline(until) }
+
+// send writes what encode makes, between two other pieces. A large one that must wait
+// its turn is made again, so that a crowd of slow readers does not hold a copy each.
+func (c *call) send(out *output, before string, encode func() ([]byte, error), after string) {
+	if out.err != nil {
+		return
+	}
+	data, err := encode()
+	if len(data) > large {
+		if !c.largeReplies.tryTake() {
+			if out.err = c.largeReplies.take(c.r.Context()); out.err != nil {
+				return
+			}
+			data, err = encode()
+		}
+		defer c.largeReplies.give()
+	}
+	out.err = err
+	out.write([]byte(before), data, []byte(after))
+}

@@ -1,0 +1,93 @@
+package rest
+
+import (
+	"encoding/json"
+	"net/http"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/crd"
+)
+
+const maxOperations = 1000
+
+func (c *call) patch() error {
+	write, err := c.newWrite()
+	if err != nil {
+		return err
+	}
+	data, err := c.body()
+	if err != nil {
+		return err
+	}
+	apply, err := patcher(types.PatchType(c.mediaType()), data)
+	if err != nil {
+		return err
+	}
+	return c.update(write, func(present api.Object) (*crd.Document, error) {
+		before, err := json.Marshal(present)
+		if err != nil {
+			return nil, err
+		}
+		after, err := apply(before)
+		if err != nil {
+			return nil, err
+		}
+		document, err := c.decode(after)
+		if err == nil && document.Metadata.ResourceVersion == "" {
+			document.Metadata.ResourceVersion = present.GetResourceVersion()
+		}
+		return document, err
+	})
+}
+
+// patcher returns the function that applies a patch to an object's JSON.
+func patcher(form types.PatchType, patch []byte) (func([]byte) ([]byte, error), error) {
+	const supported = "a merge patch (kubectl patch --type=merge; Content-Type: " + string(types.MergePatchType) + ") or a JSON patch"
+	switch form {
+	case types.MergePatchType:
+		return mergePatcher(patch)
+	case types.JSONPatchType:
+		return jsonPatcher(patch)
+	case types.ApplyYAMLPatchType, types.ApplyCBORPatchType:
+		return nil, refusal(http.StatusUnsupportedMediaType, "the fridge does not support server-side apply; use kubectl apply without --server-side")
+	case types.StrategicMergePatchType:
+		return nil, refusal(http.StatusUnsupportedMediaType, "the fridge does not support strategic merge patches; send %s", supported)
+	}
+	return nil, refusal(http.StatusUnsupportedMediaType, "the patch is %.100q; send %s", form, supported)
+}
+
+func mergePatcher(patch []byte) (func([]byte) ([]byte, error), error) {
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(patch, &members); err != nil || members == nil {
+		return nil, badRequest(`a merge patch must be a JSON object, such as {"spec":{"setpoint":3}}, not %.60q`, patch)
+	}
+	return func(before []byte) ([]byte, error) {
+		after, err := jsonpatch.MergePatch(before, patch)
+		if err != nil {
+			return nil, badRequest("the patch cannot be applied: %v", err)
+		}
+		return after, nil
+	}, nil
+}
+
+func jsonPatcher(patch []byte) (func([]byte) ([]byte, error), error) {
+	operations, err := jsonpatch.DecodePatch(patch)
+	if err != nil {
+		return nil, badRequest("the JSON patch cannot be read: %.200v", err)
+	}
+	if len(operations) > maxOperations {
+		return nil, badRequest("the JSON patch has %d operations, and the limit is %d", len(operations), maxOperations)
+	}
+	options := jsonpatch.NewApplyOptions()
+	options.AccumulatedCopySizeLimit = crd.MaxBytes // or each copy could double the object
+	return func(before []byte) ([]byte, error) {
+		after, err := operations.ApplyWithOptions(before, options)
+		if err != nil {
+			return nil, refusal(http.StatusUnprocessableEntity, "the patch cannot be applied: %.200v", err)
+		}
+		return after, nil
+	}, nil
+}

@@ -1,0 +1,47 @@
+package crd
+
+import (
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+)
+
+// MaxBytes is the most that a request's body, or an object, may take as JSON.
+const MaxBytes = 1 << 20
+
+// Decoded, a megabyte of brackets would take fifty.
+const (
+	maxDepth  = 100
+	maxValues = 50_000
+)
+
+// CheckBounds refuses JSON that is too long, too deep or in too many pieces, without decoding it.
+func CheckBounds(data []byte) error {
+	if len(data) > MaxBytes {
+		return apierrors.NewRequestEntityTooLargeError(fmt.Sprintf("the object takes %d bytes as JSON, and the limit is 1 MiB", len(data)))
+	}
+	depth, values, quoted := 0, 0, false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
+		case c == '{' || c == '[':
+			depth++
+			values++
+		case c == '}' || c == ']':
+			depth--
+		case c == ',':
+			values++
+		}
+		if depth > maxDepth {
+			return apierrors.NewBadRequest(fmt.Sprintf("the JSON is nested more than %d deep, which is the limit", maxDepth))
+		}
+	}
+	if values > maxValues {
+		return apierrors.NewRequestEntityTooLargeError(fmt.Sprintf("the JSON holds %d values, and the limit is %d", values, maxValues))
+	}
+	return nil
+}

@@ -1,0 +1,136 @@
+package crd
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	exactjson "sigs.k8s.io/json"
+
+	"github.com/fridge/fridge/api"
+)
+
+// Document is an object as a client sent it, pruned and with its defaults, but not yet validated.
+type Document struct {
+	// Metadata may be changed before Into is called.
+	Metadata metav1.ObjectMeta
+	// Oddities are the unknown and repeated fields, which were dropped.
+	Oddities []string
+
+	definition *Definition
+	schema     compiled
+	fields     map[string]any
+}
+
+// Decode reads one of the kind's objects. It fails only for what is not such an object at all.
+func (d *Definition) Decode(data []byte) (*Document, error) {
+	if err := CheckBounds(data); err != nil {
+		return nil, err
+	}
+	schema, err := d.compile()
+	if err != nil {
+		return nil, apierrors.NewInternalError(err)
+	}
+	doc := &Document{definition: d, schema: schema}
+	if err := doc.unmarshal(data, &doc.fields, ""); err != nil {
+		return nil, apierrors.NewBadRequest(fmt.Sprintf("the body is not a %s in JSON: %v", d.Spec.Names.Kind, err))
+	}
+	apiVersion, kind := d.GroupVersionKind().ToAPIVersionAndKind()
+	if given, _ := doc.fields["kind"].(string); given == "" || doc.fields["apiVersion"] != apiVersion {
+		return nil, apierrors.NewBadRequest(fmt.Sprintf("the object must have apiVersion %q and kind %q, but has %s and %s",
+			apiVersion, kind, show(doc.fields["apiVersion"]), show(doc.fields["kind"])))
+	}
+	metadata, err := json.Marshal(doc.fields["metadata"])
+	if err == nil {
+		err = doc.unmarshal(metadata, &doc.Metadata, "metadata.")
+	}
+	if err != nil {
+		return nil, apierrors.NewBadRequest(fmt.Sprintf("metadata cannot be read: %v", err))
+	}
+	for _, path := range pruning.PruneWithOptions(doc.fields, schema.shape, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
+		doc.Oddities = append(doc.Oddities, fmt.Sprintf("unknown field %q", path))
+	}
+	withDefaults(doc.fields, schema.shape)
+	return doc, nil
+}
+
+func (doc *Document) unmarshal(data []byte, into any, prefix string) error {
+	oddities, err := exactjson.UnmarshalStrict(data, into)
+	for _, oddity := range oddities {
+		if located, ok := oddity.(exactjson.FieldError); ok {
+			located.SetFieldPath(prefix + located.FieldPath())
+		}
+		doc.Oddities = append(doc.Oddities, oddity.Error())
+	}
+	return err
+}
+
+func show(value any) string {
+	if value == nil {
+		return "none"
+	}
+	return fmt.Sprintf("%.60q", fmt.Sprint(value))
+}
+
+// Scope is the part of a document that a write takes, and so the part that is validated.
+type Scope int
+
+// The scopes.
+const (
+	Whole Scope = iota
+	AllButStatus
+	OnlyStatus
+)
+
+// Into validates the document, and fills an empty object from it. What was wrong with old
+// already is let through, so that a stricter schema does not lock up the objects made before it.
+func (doc *Document) Into(empty api.Object, scope Scope, old api.Object) error {
+	if scope == AllButStatus {
+		delete(doc.fields, "status")
+	}
+	doc.fields["metadata"] = map[string]any{"name": doc.Metadata.Name}
+	problems := doc.schema.validate(doc.fields)
+	if scope == OnlyStatus {
+		problems = slices.DeleteFunc(problems, func(problem *field.Error) bool { return !strings.HasPrefix(problem.Field+".", "status.") })
+	}
+	if len(problems) > 0 && old != nil {
+		problems = doc.schema.newProblems(problems, doc.fields, old)
+	}
+	kind := doc.definition.GroupVersionKind()
+	if doc.fields["kind"] != kind.Kind {
+		problems = append(problems, field.Invalid(field.NewPath("kind"), doc.fields["kind"], "must be "+kind.Kind))
+	}
+	if len(problems) > 0 {
+		return apierrors.NewInvalid(kind.GroupKind(), doc.Metadata.Name, problems[:min(len(problems), maxProblems)])
+	}
+	doc.fields["metadata"] = &doc.Metadata
+	data, err := json.Marshal(doc.fields)
+	if err == nil {
+		// Defaults can make an object far larger than it came.
+		if err := CheckBounds(data); err != nil {
+			return err
+		}
+		err = doc.unmarshal(data, empty, "")
+	}
+	if err != nil {
+		return apierrors.NewBadRequest(fmt.Sprintf("the %s cannot be read: %v", kind.Kind, err))
+	}
+	return nil
+}
+
+// Fields returns an object as decoded JSON.
+func Fields(object api.Object) (map[string]any, error) {
+	data, err := json.Marshal(object)
+	if err != nil {
+		return nil, err
+	}
+	var fields map[string]any
+	err = exactjson.UnmarshalCaseSensitivePreserveInts(data, &fields)
+	return fields, err
+}
