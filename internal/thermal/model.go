@@ -6,6 +6,8 @@ import (
 )
 
 const (
+	longestStep = 2 * time.Second
+
 	capacitySlope = 0.03 // of CoolingW, lost for each kelvin that the coil is colder
 
 	doorGustJK = 450 // swapped with the room as the door opens: 8 kJ for a fridge in a kitchen
@@ -59,7 +61,7 @@ func (m *Model) Run(d time.Duration, drive Drive) {
 		m.State.Air += min(1, doorGustJK/m.Plant.AirJK) * (drive.Room - m.State.Air)
 	}
 	m.doorOpen = drive.DoorOpen
-	steps := math.Ceil(d.Seconds() / m.Plant.longestStep())
+	steps := math.Ceil(d.Seconds() / min(longestStep, m.Plant.Quickest()/4).Seconds())
 	for range int(steps) {
 		m.step(d.Seconds()/steps, &drive)
 	}

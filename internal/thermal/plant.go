@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Plant describes an appliance. The names end in their units: J/K for how much
@@ -81,10 +82,10 @@ func Named(name string) (Plant, error) {
 	return Plant{}, fmt.Errorf("there is no preset %q; use one of %s", name, strings.Join(names, ", "))
 }
 
-// longestStep is the longest step, in seconds, that follows the fastest body faithfully.
-func (p Plant) longestStep() float64 {
+// Quickest returns the time constant of the body that changes fastest, or an hour if that is less.
+func (p Plant) Quickest() time.Duration {
 	coil := p.EvaporatorJK / (p.EvaporatorWK + capacitySlope*p.CoolingW)
 	air := p.AirJK / (p.RoomWK + p.EvaporatorWK + p.ContentsWK + openDoorWK)
 	contents := p.ContentsJK / p.ContentsWK
-	return min(2, min(coil, air, contents)/4)
+	return time.Duration(min(coil, air, contents, 3600) * float64(time.Second))
 }
