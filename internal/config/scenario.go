@@ -114,9 +114,15 @@ func (s *Scenario) checkParts(at place) {
 	if !f.Has(api.Air) && !f.Has(api.Contents) && at.key("probes").sound() {
 		at.key("probes").fail("has neither air nor contents; a fridge needs one of the two, as in `probes: [air]`")
 	}
-	if f.Has(api.Heater) && s.Plant.HeaterW == 0 && !at.key("plant").key("heaterW").given() {
-		s.Plant.HeaterW = thermal.TypicalHeaterW
+	power := func(role api.Role, watts *float64, typical float64) {
+		if !f.Has(role) {
+			*watts = 0
+		} else if *watts == 0 {
+			*watts = typical
+		}
 	}
+	power(api.Heater, &s.Plant.HeaterW, thermal.TypicalHeaterW)
+	power(api.DefrostHeater, &s.Plant.DefrostW, thermal.TypicalDefrostW)
 	if s.Plant.HeatBelt && !f.Has(api.Heater) && at.sound() {
 		at.key("heatBelt").fail("needs a heater; give plant.heaterW, as in `plant: {heaterW: 25}`")
 	}
