@@ -98,9 +98,6 @@ func (b *broker) accept(listener net.Listener) {
 	if address, ok := listener.Addr().(*net.TCPAddr); ok && address.IP.IsLoopback() {
 		door = openDoor
 	}
-	if b.options.OnListen != nil {
-		b.options.OnListen(listener.Addr())
-	}
 	for seats := make(chan struct{}, maxPeers); ; {
 		peer, err := listener.Accept()
 		if err != nil {

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"net"
 	"sync"
 
 	"github.com/fridge/fridge/entry/panel"
@@ -29,8 +28,6 @@ type Options struct {
 	// Checkpoints remembers what Home Assistant was told. It may be nil.
 	Checkpoints checkpoint.Disk
 	Log         *slog.Logger
-	// OnListen, if set, is called once the embedded broker has its port.
-	OnListen func(net.Addr)
 }
 
 // Run keeps each of the panel's fridges connected until ctx ends, and returns once

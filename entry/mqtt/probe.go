@@ -1,6 +1,7 @@
 package mqtt
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -10,6 +11,9 @@ import (
 	"github.com/fridge/fridge/internal/units"
 	"github.com/fridge/fridge/internal/wiring"
 )
+
+// ErrUnheard is a remote probe's error before its first message.
+var ErrUnheard = errors.New("nothing has been heard")
 
 // Probe returns a thermometer that reads what a topic last said, until that expires. It adds no offset.
 func (s *Sensors) Probe(fridge string, settings config.Probe) wiring.Thermometer {
@@ -67,5 +71,5 @@ func (p *remoteProbe) Read() (float64, error) {
 	case p.heard:
 		return 0, fmt.Errorf("nothing on %s for over %s. Check the sensor's battery and the broker, or raise expire near %s", topic, p.settings.Expire, p.settings.At)
 	}
-	return 0, fmt.Errorf("nothing on %s yet; a retained message does not count. Check the sensor, the broker, and the topic near %s", topic, p.settings.At)
+	return 0, fmt.Errorf("%w on %s, and a retained message does not count. Check the sensor, the broker, and the topic near %s", ErrUnheard, topic, p.settings.At)
 }

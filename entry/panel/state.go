@@ -127,7 +127,7 @@ func (p *Panel) readProbes(s *State, fridge *api.Fridge) {
 			if celsius := probe.Status.Celsius; celsius != nil {
 				s.Probes[role] = new(units.Unit(fridge.Spec.Unit).FromCelsius(*celsius))
 			}
-			s.noteUnready("", probe.Status.Conditions)
+			s.noteUnready(probe.Status.Conditions)
 		}
 	}
 	// The Thermostat's status says the same a moment later, which would make two documents of each reading.
@@ -142,7 +142,7 @@ func (p *Panel) readRelays(s *State, fridge *api.Fridge) {
 		if !found {
 			return nil
 		}
-		s.noteUnready("the "+name+" relay: ", relay.Status.Conditions)
+		s.noteUnready(relay.Status.Conditions)
 		if name == string(api.Compressor) {
 			s.Starts = new(relay.Status.Starts)
 		}
@@ -177,9 +177,9 @@ func (p *Panel) readMeter(s *State) {
 	}
 }
 
-func (s *State) noteUnready(subject string, conditions []metav1.Condition) {
+func (s *State) noteUnready(conditions []metav1.Condition) {
 	if ready := meta.FindStatusCondition(conditions, api.ConditionReady); ready != nil && ready.Status == metav1.ConditionFalse {
-		s.Problems = append(s.Problems, subject+ready.Message)
+		s.Problems = append(s.Problems, ready.Message)
 	}
 }
 

@@ -2,6 +2,7 @@ package app
 
 import "github.com/fridge/fridge/entry/panel"
 
+// startPanel makes the panel, over the informers that the controllers share.
 func (a *App) startPanel() error {
 	options := panel.Options{Entry: a.Entry, Informers: a.Informers, Clock: a.Clock, Speed: a.Speed}
 	if a.Hardware != Real {
@@ -11,6 +12,7 @@ func (a *App) startPanel() error {
 	return a.Informers.WaitForSync(a.ctx)
 }
 
+// routePanel serves the plain HTTP routes.
 func (a *App) routePanel() error {
 	a.mux.Handle("/fridge", a.Panel.Handler())
 	a.mux.Handle("/fridge/", a.Panel.Handler())
