@@ -43,7 +43,7 @@ func (e *Entry) commit(ctx context.Context, t *table, w Write, present row, next
 			"resourceVersion", event.Version, "user", w.Caller.User, "via", w.Caller.Via)
 	}
 	if t.Written != nil {
-		t.Written()
+		t.Written(w)
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ type Kind struct {
 
 	// Admit, if set, has the last word on each write to this kind, and Written is called after each.
 	Admit   admission.Func
-	Written func()
+	Written func(Write)
 }
 
 // edition is what Redefine can change of a kind.

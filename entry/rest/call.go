@@ -11,6 +11,7 @@ import (
 	"github.com/fridge/fridge/api"
 	"github.com/fridge/fridge/entry"
 	"github.com/fridge/fridge/entry/client"
+	"github.com/fridge/fridge/entry/internal/custom"
 	"github.com/fridge/fridge/internal/crd"
 )
 
@@ -46,6 +47,11 @@ func (h *Handler) newCall(w http.ResponseWriter, r *http.Request) (*call, error)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if c.kind.GroupResource() == custom.Definitions.GroupResource() {
+		if err := h.custom.ShowBuiltin(r.Context()); err != nil {
+			return nil, err
+		}
 	}
 	if len(path) > 1 {
 		c.key.Name = path[1]

@@ -5,10 +5,13 @@
 package rest
 
 import (
+	"cmp"
+	"log/slog"
 	"net/http"
 	"sync/atomic"
 
 	"github.com/fridge/fridge/entry"
+	"github.com/fridge/fridge/entry/internal/custom"
 	"github.com/fridge/fridge/internal/clock"
 )
 
@@ -16,13 +19,16 @@ import (
 type Options struct {
 	// Clock is the entry's, and gives the ages in tables. Nil means real time.
 	Clock clock.Clock
+	// Log is told of a stored definition that cannot be served. Nil means slog's default.
+	Log *slog.Logger
 }
 
 // Handler serves the paths in Patterns, for whatever kinds the entry has at the time.
 type Handler struct {
-	entry *entry.Entry
-	clock clock.Clock
-	mux   *http.ServeMux
+	entry  *entry.Entry
+	clock  clock.Clock
+	mux    *http.ServeMux
+	custom *custom.Kinds
 
 	largeBodies, largeReplies slots
 
@@ -35,9 +41,14 @@ func Patterns() []string {
 	return []string{"/api", "/api/", "/apis", "/apis/", "/openapi/", "/version", "/version/"}
 }
 
-// New returns the handler for an entry. Call it once, after the built-in kinds are registered.
+// New returns the handler for an entry, and has the entry serve CustomResourceDefinitions and the
+// kinds that they define. Call it once, after the built-in kinds are registered.
 func New(e *entry.Entry, options Options) (*Handler, error) {
 	h := &Handler{entry: e, clock: clock.OrReal(options.Clock), mux: http.NewServeMux(), largeBodies: newSlots(), largeReplies: newSlots()}
+	var err error
+	if h.custom, err = custom.Serve(e, h.clock, cmp.Or(options.Log, slog.Default())); err != nil {
+		return nil, err
+	}
 	for pattern, document := range map[string]func(*http.Request) (any, error){
 		"/version": serverVersion, "/api": h.coreVersions, "/apis": h.groups, "/apis/{group}": h.group,
 		"/api/{version}": h.resources, "/apis/{group}/{version}": h.resources,

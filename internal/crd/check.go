@@ -1,0 +1,181 @@
+package crd
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/client-go/util/jsonpath"
+)
+
+const maxColumns = 32
+
+var versionPath = field.NewPath("spec", "versions").Index(0)
+
+// Check returns what is wrong with a client's definition, whose defaults are set, or is more than the entry can do.
+func Check(d *v1.CustomResourceDefinition) field.ErrorList {
+	problems, spec := checkNames(d), field.NewPath("spec")
+	if d.Spec.Scope != v1.NamespaceScoped && d.Spec.Scope != v1.ClusterScoped {
+		problems = append(problems, field.NotSupported(spec.Child("scope"), d.Spec.Scope, []v1.ResourceScope{v1.NamespaceScoped, v1.ClusterScoped}))
+	}
+	if d.Spec.Conversion.Strategy != v1.NoneConverter {
+		problems = append(problems, field.Forbidden(spec.Child("conversion"), "conversion is not supported"))
+	}
+	if d.Spec.PreserveUnknownFields {
+		problems = append(problems, field.Forbidden(spec.Child("preserveUnknownFields"), "set x-kubernetes-preserve-unknown-fields in the schema instead"))
+	}
+	if len(d.Spec.Versions) != 1 || !d.Spec.Versions[0].Served || !d.Spec.Versions[0].Storage {
+		return append(problems, field.Forbidden(spec.Child("versions"), "the fridge supports exactly one version of a kind, with served and storage true"))
+	}
+	version := &d.Spec.Versions[0]
+	problems = append(problems, checkLabel(versionPath.Child("name"), version.Name)...)
+	if version.Subresources != nil && version.Subresources.Scale != nil {
+		problems = append(problems, field.Forbidden(versionPath.Child("subresources", "scale"), "the scale subresource is not supported"))
+	}
+	problems = append(append(problems, checkColumns(version.AdditionalPrinterColumns)...), checkSchema(version)...)
+	return problems[:min(len(problems), maxProblems)]
+}
+
+func checkNames(d *v1.CustomResourceDefinition) (problems field.ErrorList) {
+	names, path := d.Spec.Names, field.NewPath("spec", "names")
+	if group := d.Spec.Group; len(validation.IsDNS1123Subdomain(group)) > 0 || !strings.Contains(group, ".") {
+		problems = append(problems, field.Invalid(field.NewPath("spec", "group"), group, "must be a domain with a dot, in lower case, such as example.com"))
+	}
+	if want := names.Plural + "." + d.Spec.Group; d.Name != want {
+		problems = append(problems, field.Invalid(field.NewPath("metadata", "name"), d.Name, "must be the plural and the group: "+want))
+	}
+	return slices.Concat(problems,
+		checkLabel(path.Child("plural"), names.Plural), checkLabel(path.Child("singular"), names.Singular),
+		checkLabel(path.Child("kind"), strings.ToLower(names.Kind)), checkLabel(path.Child("listKind"), strings.ToLower(names.ListKind)),
+		checkLabel(path.Child("shortNames"), names.ShortNames...), checkLabel(path.Child("categories"), names.Categories...))
+}
+
+func checkLabel(path *field.Path, labels ...string) (problems field.ErrorList) {
+	for _, label := range labels {
+		if len(validation.IsDNS1035Label(label)) > 0 {
+			problems = append(problems, field.Invalid(path, label, "must be 1 to 63 lower-case letters, digits and hyphens, starting with a letter"))
+		}
+	}
+	return problems
+}
+
+func checkColumns(columns []v1.CustomResourceColumnDefinition) (problems field.ErrorList) {
+	path, types := versionPath.Child("additionalPrinterColumns"), []string{"string", "integer", "number", "boolean", "date"}
+	if len(columns) > maxColumns {
+		return field.ErrorList{field.TooMany(path, len(columns), maxColumns)}
+	}
+	for i, column := range columns {
+		if column.Name == "" {
+			problems = append(problems, field.Required(path.Index(i).Child("name"), ""))
+		}
+		if !slices.Contains(types, column.Type) {
+			problems = append(problems, field.NotSupported(path.Index(i).Child("type"), column.Type, types))
+		}
+		// Descents and unions multiply the work of each row.
+		if !strings.HasPrefix(column.JSONPath, ".") || strings.Contains(column.JSONPath, "..") || strings.ContainsAny(column.JSONPath, "{},") ||
+			jsonpath.New("").Parse("{"+column.JSONPath+"}") != nil {
+			problems = append(problems, field.Invalid(path.Index(i).Child("jsonPath"), column.JSONPath, "must be a path to one value, such as .spec.size"))
+		}
+	}
+	return problems
+}
+
+func checkSchema(version *v1.CustomResourceDefinitionVersion) field.ErrorList {
+	path := versionPath.Child("schema", "openAPIV3Schema")
+	if version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
+		return field.ErrorList{field.Required(path, "a kind needs a schema")}
+	}
+	shape, err := shapeOf(version.Schema.OpenAPIV3Schema)
+	if err != nil {
+		return field.ErrorList{field.Invalid(path, field.OmitValueType{}, err.Error())}
+	}
+	problems := structural.ValidateStructural(path, shape)
+	if len(problems) == 0 {
+		problems = checkNode(path, shape)
+	}
+	for i, selectable := range version.SelectableFields {
+		node := shape
+		for name := range strings.SplitSeq(strings.TrimPrefix(selectable.JSONPath, "."), ".") {
+			if node != nil {
+				node = memberShape(node, name)
+			}
+		}
+		if node == nil || !slices.Contains([]string{"string", "integer", "boolean"}, node.Type) {
+			problems = append(problems, field.Invalid(versionPath.Child("selectableFields").Index(i), selectable.JSONPath, "must name a string, integer or boolean in the schema"))
+		}
+	}
+	return problems
+}
+
+// checkNode finds the rules that would go unenforced, and the defaults that would break the kind's objects.
+func checkNode(path *field.Path, node *structural.Structural) (problems field.ErrorList) {
+	if node == nil {
+		return nil
+	}
+	if types := []string{"object", "array", "string", "integer", "number", "boolean"}; node.Type != "" && !slices.Contains(types, node.Type) {
+		return field.ErrorList{field.NotSupported(path.Child("type"), node.Type, types)}
+	}
+	problems = checkValues(path, node.ValueValidation, node.ValidationExtensions)
+	if node.XListType != nil && *node.XListType == "map" && (len(node.XListMapKeys) == 0 || node.Items == nil || node.Items.Type != "object") {
+		problems = append(problems, field.Required(path.Child("x-kubernetes-list-map-keys"), "a list of type map needs keys, and items that are objects"))
+	}
+	for name, property := range node.Properties {
+		problems = append(problems, checkNode(path.Child("properties").Key(name), &property)...)
+	}
+	problems = append(problems, checkNode(path.Child("items"), node.Items)...)
+	if node.AdditionalProperties != nil {
+		problems = append(problems, checkNode(path.Child("additionalProperties"), node.AdditionalProperties.Structural)...)
+	}
+	if node.Default.Object != nil && len(problems) == 0 {
+		problems = checkDefault(path.Child("default"), node)
+	}
+	return problems
+}
+
+func checkValues(path *field.Path, values *structural.ValueValidation, extensions structural.ValidationExtensions) (problems field.ErrorList) {
+	if len(extensions.XValidations) > 0 {
+		problems = append(problems, field.Forbidden(path.Child("x-kubernetes-validations"), "the fridge does not support CEL rules; use a validating webhook"))
+	}
+	if values == nil {
+		return problems
+	}
+	if _, err := regexp.Compile(values.Pattern); err != nil {
+		problems = append(problems, field.Invalid(path.Child("pattern"), values.Pattern, err.Error()))
+	}
+	if values.UniqueItems {
+		problems = append(problems, field.Forbidden(path.Child("uniqueItems"), "use x-kubernetes-list-type: set"))
+	}
+	for _, nested := range slices.Concat(values.AllOf, values.AnyOf, values.OneOf) {
+		problems = append(problems, checkNested(path, &nested)...)
+	}
+	return append(problems, checkNested(path, values.Not)...)
+}
+
+func checkNested(path *field.Path, nested *structural.NestedValueValidation) field.ErrorList {
+	if nested == nil {
+		return nil
+	}
+	problems := slices.Concat(checkValues(path, &nested.ValueValidation, nested.ValidationExtensions), checkNested(path, nested.Items), checkNested(path, nested.AdditionalProperties))
+	for _, property := range nested.Properties {
+		problems = append(problems, checkNested(path, &property)...)
+	}
+	return problems
+}
+
+func checkDefault(path *field.Path, node *structural.Structural) field.ErrorList {
+	value := runtime.DeepCopyJSONValue(node.Default.Object)
+	if unknown := pruning.PruneWithOptions(value, node, false, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}); len(unknown) > 0 {
+		return field.ErrorList{field.Invalid(path, node.Default.Object, fmt.Sprintf("has fields that the schema lacks: %v", unknown))}
+	}
+	if problems := validateValue(valuesOf(node), withDefaults(value, node)); len(problems) > 0 {
+		return field.ErrorList{field.Invalid(path, node.Default.Object, "breaks its own schema: "+problems[0].ErrorBody())}
+	}
+	return nil
+}
