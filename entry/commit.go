@@ -42,6 +42,9 @@ func (e *Entry) commit(ctx context.Context, t *table, w Write, present row, next
 		e.options.Log.Debug("write", "type", event.Type, "kind", t.Resource.Kind, "name", event.Object.GetName(),
 			"resourceVersion", event.Version, "user", w.Caller.User, "via", w.Caller.Via)
 	}
+	if e.options.Committed != nil {
+		e.options.Committed(w, present.object, next)
+	}
 	if t.Written != nil {
 		t.Written(w)
 	}

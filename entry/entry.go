@@ -32,6 +32,8 @@ type Options struct {
 	Disk Disk
 	// Admission is asked about every write, in order.
 	Admission []admission.Func
+	// Committed, if set, is called after each write, with no lock held. Old is nil for a create, and next for a delete.
+	Committed func(w Write, old, next api.Object)
 }
 
 // Entry holds every object in memory. One lock orders all writes, and it is

@@ -48,7 +48,7 @@ func newEdition(kind Kind) *edition {
 		if kind.Definition != nil {
 			return crd.Parse(kind.Definition)
 		}
-		generated, err := api.CRD(kind.Resource)
+		generated, err := api.Definition(kind.Resource)
 		if err != nil {
 			return nil, fmt.Errorf("%s has no definition: %w", kind.GroupResource(), err)
 		}
@@ -89,14 +89,25 @@ func (e *Entry) Redefine(kind Kind) error {
 // Unregister deletes every object of a kind, without asking admission, and stops serving it.
 // Its watchers see the deletions, and then a 404.
 func (e *Entry) Unregister(r api.Resource) error {
-	defer e.tellOfKinds()
+	deleted, err := e.drop(r)
+	if e.options.Committed != nil {
+		for _, last := range deleted {
+			e.options.Committed(Write{Caller: admission.Builtin("definitions"), Resource: r}, last.object, nil)
+		}
+	}
+	e.tellOfKinds()
+	return err
+}
+
+func (e *Entry) drop(r api.Resource) ([]row, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	t, err := e.table(r)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, last := range slices.SortedFunc(maps.Values(t.rows), func(a, b row) int { return byName(a.object, b.object) }) {
+	deleted := slices.SortedFunc(maps.Values(t.rows), func(a, b row) int { return byName(a.object, b.object) })
+	for _, last := range deleted {
 		event := &Event{Type: informer.Deleted, Object: object.Copy(last.object), Old: last.object, size: max(last.size, smallestEvent)}
 		e.record(t, last, event, record{erase: t.keeps(last.object) != 0})
 	}
@@ -106,7 +117,7 @@ func (e *Entry) Unregister(r api.Resource) error {
 	}
 	e.historySize -= t.size
 	delete(e.tables, r.GroupResource())
-	return nil
+	return deleted, nil
 }
 
 // Kinds returns the kinds served, in order of group and plural.

@@ -174,7 +174,11 @@ func checkDefault(path *field.Path, node *structural.Structural) field.ErrorList
 	if unknown := pruning.PruneWithOptions(value, node, false, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}); len(unknown) > 0 {
 		return field.ErrorList{field.Invalid(path, node.Default.Object, fmt.Sprintf("has fields that the schema lacks: %v", unknown))}
 	}
-	if problems := validateValue(valuesOf(node), withDefaults(value, node)); len(problems) > 0 {
+	value, fits := withDefaults(value, node)
+	if !fits {
+		return field.ErrorList{field.TooLong(path, "", maxDefaulted)}
+	}
+	if problems := validateValue(valuesOf(node), value); len(problems) > 0 {
 		return field.ErrorList{field.Invalid(path, node.Default.Object, "breaks its own schema: "+problems[0].ErrorBody())}
 	}
 	return nil

@@ -1,38 +1,60 @@
 package crd
 
 import (
+	"encoding/json"
+
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
+// maxDefaulted bounds what defaults add to one object: a long list multiplies them.
+const maxDefaulted = 256 << 10
+
 // withDefaults fills in what a decoded JSON value lacks, in place where it can. A null
-// counts as left out, unless the schema allows it.
-func withDefaults(value any, shape *structural.Structural) any {
+// counts as left out, unless the schema allows it. It reports false if that was too much.
+func withDefaults(value any, shape *structural.Structural) (any, bool) {
+	var d defaulter
+	value = d.fill(value, shape)
+	return value, d.added <= maxDefaulted
+}
+
+type defaulter struct{ added int }
+
+func (d *defaulter) fill(value any, shape *structural.Structural) any {
 	if shape == nil {
 		return value
 	}
 	if value == nil && !shape.Nullable {
-		value = runtime.DeepCopyJSONValue(shape.Default.Object)
+		value = d.take("", shape)
 	}
 	switch value := value.(type) {
 	case []any:
 		for i, item := range value {
-			value[i] = withDefaults(item, shape.Items)
+			value[i] = d.fill(item, shape.Items)
 		}
 	case map[string]any:
 		for name, property := range shape.Properties {
 			if _, given := value[name]; !given && property.Default.Object != nil {
-				value[name] = runtime.DeepCopyJSONValue(property.Default.Object)
+				value[name] = d.take(name, &property)
 			}
 		}
 		for name, member := range value {
 			inner := memberShape(shape, name)
-			if value[name] = withDefaults(member, inner); value[name] == nil && inner != nil && !inner.Nullable {
+			if value[name] = d.fill(member, inner); value[name] == nil && inner != nil && !inner.Nullable {
 				delete(value, name)
 			}
 		}
 	}
 	return value
+}
+
+func (d *defaulter) take(name string, shape *structural.Structural) any {
+	if d.added > maxDefaulted || shape.Default.Object == nil {
+		return nil
+	}
+	text, _ := json.Marshal(shape.Default.Object) // it came from JSON
+	d.added += len(name) + len(text)
+	return runtime.DeepCopyJSONValue(shape.Default.Object)
 }
 
 func memberShape(shape *structural.Structural, name string) *structural.Structural {

@@ -56,7 +56,9 @@ func (d *Definition) Decode(data []byte) (*Document, error) {
 	for _, path := range pruning.PruneWithOptions(doc.fields, schema.shape, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
 		doc.Oddities = append(doc.Oddities, fmt.Sprintf("unknown field %q", path))
 	}
-	withDefaults(doc.fields, schema.shape)
+	if _, fits := withDefaults(doc.fields, schema.shape); !fits {
+		return nil, apierrors.NewRequestEntityTooLargeError(fmt.Sprintf("the schema's defaults would add more than %d KiB to the object", maxDefaulted>>10))
+	}
 	return doc, nil
 }
 
