@@ -1,0 +1,185 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: profiles.fridge.internal
+spec:
+  group: fridge.internal
+  names:
+    categories:
+    - all
+    kind: Profile
+    listKind: ProfileList
+    plural: profiles
+    singular: profile
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.fridge
+      name: Fridge
+      type: string
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .status.step
+      name: Step
+      type: integer
+    - jsonPath: .status.reason
+      name: Reason
+      type: string
+    - jsonPath: .status.until
+      name: Until
+      type: string
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: Profile is a list of ramps and holds. While it runs, the profile
+          controller sets the thermostat as a person would.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is the steps, and whether they should run.
+            properties:
+              description:
+                description: Description says what it is for.
+                maxLength: 500
+                type: string
+              displayName:
+                description: DisplayName is what people call the profile.
+                maxLength: 80
+                type: string
+              fridge:
+                description: Fridge is where the profile runs. It may be left out
+                  on a device with one fridge.
+                maxLength: 63
+                type: string
+              run:
+                description: Run numbers the runs. Change it to start over. It goes
+                  up by itself when a stopped profile is started.
+                format: int64
+                minimum: 0
+                type: integer
+              skipTo:
+                description: SkipTo moves this run on to that step, counted from 1,
+                  if it has not got there yet.
+                format: int32
+                maximum: 101
+                minimum: 0
+                type: integer
+              state:
+                description: State is Stopped, as at first, Running or Paused. Starting
+                  a profile stops any other on its fridge.
+                enum:
+                - Stopped
+                - Running
+                - Paused
+                type: string
+              steps:
+                description: Steps run in order. They may be edited while they run.
+                items:
+                  description: 'ProfileStep goes to a setpoint and stays there: first
+                    the ramp, then the wait, then the hold. Each may be left out.'
+                  properties:
+                    hold:
+                      description: Hold is how long to stay at the setpoint.
+                      maxLength: 40
+                      pattern: ^([0-9]{1,6}(\.[0-9]+)?[dhms]){1,4}$
+                      type: string
+                    name:
+                      description: Name is what people call the step.
+                      maxLength: 80
+                      type: string
+                    ramp:
+                      description: Ramp is how long the way from the setpoint before
+                        takes. Left out, the setpoint changes at once.
+                      maxLength: 40
+                      pattern: ^([0-9]{1,6}(\.[0-9]+)?[dhms]){1,4}$
+                      type: string
+                    setpoint:
+                      description: Setpoint is in °C.
+                      maximum: 125
+                      minimum: -55
+                      type: number
+                    waitUntilReached:
+                      description: WaitUntilReached starts the hold only when the
+                        temperature has reached the setpoint.
+                      type: boolean
+                  required:
+                  - setpoint
+                  type: object
+                maxItems: 100
+                minItems: 1
+                type: array
+            required:
+            - steps
+            type: object
+          status:
+            description: Status says where the profile stands.
+            properties:
+              ends:
+                description: Ends is when the last step ends if no step has to wait.
+                  It is absent whenever Until is.
+                format: date-time
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation of the spec that
+                  this status answers.
+                format: int64
+                type: integer
+              phase:
+                description: Phase is what the profile is doing.
+                enum:
+                - Stopped
+                - Ramping
+                - Waiting
+                - Holding
+                - Paused
+                - Finished
+                type: string
+              reason:
+                description: Reason says what is happening, in words.
+                type: string
+              run:
+                description: Run is the run that this status is about.
+                format: int64
+                type: integer
+              secondsDone:
+                description: SecondsDone is the length of the ramps and holds so far,
+                  skipped ones too. It is brought up to date every quarter of an hour.
+                format: int64
+                type: integer
+              step:
+                description: Step is the present step, counted from 1.
+                format: int32
+                type: integer
+              until:
+                description: Until is when the present ramp or hold ends. It is absent
+                  while the profile waits or is paused.
+                format: date-time
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

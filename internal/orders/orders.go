@@ -1,0 +1,33 @@
+// Package orders turns the commands profile, defrost and acknowledge into edits of
+// objects' specs, and those objects into their parts of the state document. It writes nothing itself.
+package orders
+
+import (
+	"fmt"
+	"strconv"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fridge/fridge/api"
+)
+
+// Edit is one write.
+type Edit[T api.Object] struct {
+	Key api.Key
+	// Apply changes a shallow copy of the present object. If it is nil, New is to be created instead.
+	Apply func(T) error
+	New   T
+}
+
+func refuse(code int32, format string, values ...any) error {
+	return &apierrors.StatusError{ErrStatus: metav1.Status{Status: metav1.StatusFailure, Code: code, Message: fmt.Sprintf(format, values...)}}
+}
+
+// quote shows a user's text on one short line.
+func quote(text string) string {
+	if runes := []rune(text); len(runes) > 40 {
+		text = string(runes[:40]) + "…"
+	}
+	return strconv.Quote(text)
+}
