@@ -149,6 +149,13 @@ func TestDefaultsFollowTheFridge(t *testing.T) {
 	}
 }
 
+func TestRemoteReportsExpire(t *testing.T) {
+	f := mustParse(t, "fridges: [{name: a, probes: {air: {topic: t}}, door: {topic: d}}]").Fridges[0]
+	if probe, door := f.Probes[api.Air].Expire, f.Door.Expire; probe != 10*time.Minute || door != 25*time.Hour {
+		t.Errorf("the probe after %v, and the door after %v", probe, door)
+	}
+}
+
 func inUTF16(text string, bigEndian bool) string {
 	var out []byte
 	for _, word := range utf16.Encode([]rune(text)) {

@@ -102,7 +102,7 @@ type Remote struct {
 	Topic string
 	// Field names the value in a JSON payload. If empty, the payload is the value.
 	Field string
-	// Expire is how long a report is believed. Zero is for ever.
+	// Expire is how long a report is believed.
 	Expire time.Duration
 }
 

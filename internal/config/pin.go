@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // lastPin is the highest GPIO on the 40-pin header.
@@ -110,6 +111,10 @@ func (d *Door) check(at place) {
 	at.needs("pin", "openWhen")
 	at.needs("topic", "field", "expire", "invert")
 	d.At = at.key("topic").position()
+	if d.Topic != "" && d.Expire == 0 {
+		// A Zigbee sensor with nothing new to say still reports once a day.
+		d.Expire = 25 * time.Hour
+	}
 	if at.key("pin").given() {
 		d.At = at.key("pin").position()
 		if d.OpenWhen == "" {
