@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -37,7 +39,7 @@ func (r *Rules) Limits(_ context.Context, request *admission.Request) error {
 	kept := existed && old.Spec.Mode == spec.Mode || !existed && request.Caller.Builtin
 	if !kept && !fridge.Supports(spec.Mode) {
 		problems = append(problems, field.Invalid(path.Child("mode"), string(spec.Mode),
-			fmt.Sprintf("the relays of %s allow %v", fridge.Name, Modes(fridge))))
+			fmt.Sprintf("the relays of %s allow %s", fridge.Name, either(Modes(fridge)))))
 	}
 	if len(problems) > 0 {
 		return apierrors.NewInvalid(api.Thermostats.GroupVersionKind().GroupKind(), thermostat.Name, problems)
@@ -47,11 +49,14 @@ func (r *Rules) Limits(_ context.Context, request *admission.Request) error {
 
 // Modes lists the modes that a fridge's relays can do.
 func Modes(fridge *api.Fridge) []api.Mode {
-	var modes []api.Mode
-	for _, mode := range []api.Mode{api.ModeCool, api.ModeHeat, api.ModeAuto, api.ModeStandby} {
-		if fridge.Supports(mode) {
-			modes = append(modes, mode)
-		}
+	all := []api.Mode{api.ModeCool, api.ModeHeat, api.ModeAuto, api.ModeStandby}
+	return slices.DeleteFunc(all, func(mode api.Mode) bool { return !fridge.Supports(mode) })
+}
+
+func either(modes []api.Mode) string {
+	names := make([]string, len(modes))
+	for i, mode := range modes {
+		names[i] = string(mode)
 	}
-	return modes
+	return strings.Join(names, " or ")
 }

@@ -1,0 +1,60 @@
+version: "2"
+
+run:
+  build-tags: [boot]
+
+linters:
+  default: none
+  enable: [depguard, errcheck, errorlint, govet, ineffassign, revive, staticcheck, unused]
+  settings:
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    # Imports run one way. docs/architecture.md says why.
+    depguard:
+      rules:
+        entry:
+          list-mode: lax
+          files: ["**/entry/**", "!$test"]
+          deny:
+            - {pkg: github.com/fridge/fridge/controllers, desc: rules reach the entry as admission functions}
+            - {pkg: github.com/fridge/fridge/hardware, desc: the entry never touches a relay}
+        informer:
+          list-mode: strict
+          files: ["**/informer/**", "!$test"]
+          allow: [$gostd, k8s.io/apimachinery, github.com/fridge/fridge/internal/clock]
+        controllers:
+          list-mode: lax
+          files: ["**/controllers/**", "!$test"]
+          allow: [github.com/fridge/fridge/entry/client]
+          deny:
+            - {pkg: github.com/fridge/fridge/hardware, desc: a controller writes Relay objects}
+            - {pkg: github.com/fridge/fridge/entry, desc: a controller writes through entry/client}
+            - {pkg: github.com/fridge/fridge/controllers/, desc: controllers meet only in objects}
+        bbolt:
+          list-mode: lax
+          files: ["!**/entry/store/**", "!**/internal/history/**", "!$test"]
+          deny: [{pkg: go.etcd.io/bbolt, desc: only the store and the history use bbolt}]
+        periph:
+          list-mode: lax
+          files: ["!**/hardware/pi/**"]
+          deny: [{pkg: periph.io, desc: only hardware/pi uses periph}]
+        paho:
+          list-mode: lax
+          files: ["!**/entry/mqtt/**", "!**/test/**", "!$test"]
+          deny: [{pkg: github.com/eclipse/paho.mqtt.golang, desc: only entry/mqtt uses paho}]
+        size:
+          list-mode: lax
+          files: ["!**/test/**", "!$test"]
+          deny:
+            - {pkg: text/template, desc: it would break the size budget}
+            - {pkg: html/template, desc: it would break the size budget}
+            - {pkg: k8s.io/api/, desc: it would break the size budget}
+            - {pkg: k8s.io/client-go/kubernetes, desc: it would break the size budget}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: it would break the size budget}
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,42 @@
+export PATH := $(CURDIR)/.tools/conda/bin:$(PATH)
+
+# Simulated weeks take ten times as long under the race detector, and would find no more races.
+LONG := ./internal/app/longrun/...
+
+.PHONY: build run test e2e tools lint generate size dist flash test-boot bench bench-control soak
+
+build:
+	go build -o bin/fridge ./cmd/fridge
+
+run: build
+	bin/fridge run --sim $(ARGS)
+
+# Needs nothing but Go. The race detector also needs a C compiler, and is left out without one.
+test:
+	go test $(if $(filter 1,$(shell go env CGO_ENABLED)),-race) $$(go list ./... | grep -v /longrun)
+	go test $(LONG)
+
+# Tests the binary against Mosquitto, kubectl, kube-apiserver, Chromium and an emulated Pi.
+e2e: build tools
+	cd test && FRIDGE_BINARY=$(CURDIR)/bin/fridge go test -count=1 -timeout 12m ./...
+
+tools:
+	scripts/tools.sh
+
+lint: tools
+	scripts/lint.sh
+
+generate:
+	go generate ./api
+
+size:
+	scripts/size.sh
+
+dist:
+	scripts/dist.sh
+
+bench-control:
+	go run ./internal/controlbench
+
+test-boot: tools
+	cd test && go test -count=1 -tags boot -run TestBoot -timeout 40m -v ./emulated
