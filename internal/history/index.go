@@ -1,0 +1,106 @@
+package history
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+)
+
+// chunkBlocks are read at a time. The file is never mapped, so it costs no resident memory.
+const chunkBlocks = 128
+
+// span is minutes in a row: blocks in a row on disk, all full but the last, or one block in memory.
+type span struct {
+	stretch      stretchID
+	first, count int32
+	number       uint32
+	inMemory     *block
+}
+
+func (s span) blocks() uint32 { return uint32((s.count + blockSamples - 1) / blockSamples) }
+
+// index says what a file holds. It has an entry for each restart, not for each block.
+type index struct {
+	spans   []span // in the order written
+	datings map[stretchID]dating
+	next    uint32
+	// headed is false if the file needs a header, and damaged counts the blocks that were no good.
+	headed  bool
+	damaged int
+}
+
+func (x *index) add(b *block) {
+	x.spans = extend(x.spans, b)
+	x.next = b.number() + 1
+	for oldest := x.spans[0]; x.next-(oldest.number+oldest.blocks()) >= ringBlocks; oldest = x.spans[0] {
+		x.spans = x.spans[1:]
+	}
+}
+
+func extend(spans []span, b *block) []span {
+	if n := len(spans); n > 0 {
+		last := &spans[n-1]
+		if last.stretch == b.stretch() && last.count%blockSamples == 0 && last.first+last.count == b.first() && last.number+last.blocks() == b.number() {
+			last.count += b.count()
+			return spans
+		}
+	}
+	return append(spans, span{stretch: b.stretch(), first: b.first(), count: b.count(), number: b.number()})
+}
+
+// readIndex goes through a whole file. With skipErrors, what cannot be read counts as damaged.
+func readIndex(file io.ReaderAt, skipErrors bool) (index, error) {
+	x := index{datings: map[stretchID]dating{}}
+	datedBy := map[stretchID]uint32{}
+	buffer := make([]byte, chunkBlocks*blockSize)
+	for offset, ended := int64(0), false; !ended && offset < MaxFileSize; offset += int64(len(buffer)) {
+		n, err := file.ReadAt(buffer, offset)
+		if ended = errors.Is(err, io.EOF); err != nil && !ended {
+			if !skipErrors {
+				return x, err
+			}
+			x.damaged += chunkBlocks - n/blockSize
+		}
+		for at := 0; at+blockSize <= n; at += blockSize {
+			switch b := (*block)(buffer[at:]); {
+			case offset == 0 && at == 0:
+				if x.headed, err = checkHeader(b); err != nil {
+					return x, err
+				}
+			case !b.intact() || offsetOf(b.number()) != offset+int64(at):
+				x.damaged++
+			default:
+				x.spans, x.next = extend(x.spans, b), max(x.next, b.number()+1)
+				if b.number() >= datedBy[b.stretch()] {
+					x.datings[b.stretch()], datedBy[b.stretch()] = b.dating(), b.number()
+				}
+			}
+		}
+	}
+	slices.SortFunc(x.spans, func(a, b span) int { return cmp.Compare(a.number, b.number) })
+	return x, nil
+}
+
+// each visits the blocks of a span that hold its minutes from skip up to end. It leaves
+// out those that have been damaged or overwritten since the index was made.
+func (s span) each(file io.ReaderAt, buffer []byte, skip, end int32, visit func(*block) error) error {
+	if s.inMemory != nil {
+		return visit(s.inMemory)
+	}
+	for i, last := skip/blockSamples, (end-1)/blockSamples; i <= last; {
+		number := s.number + uint32(i)
+		count := min(last-i+1, int32(len(buffer)/blockSize), int32(ringBlocks-number%ringBlocks))
+		n, _ := file.ReadAt(buffer[:count*blockSize], offsetOf(number)) // what cannot be read shows as a gap
+		for j := range int32(n / blockSize) {
+			b := (*block)(buffer[j*blockSize:])
+			if b.intact() && b.stretch() == s.stretch && b.first() == s.first+(i+j)*blockSamples {
+				if err := visit(b); err != nil {
+					return err
+				}
+			}
+		}
+		i += count
+	}
+	return nil
+}
