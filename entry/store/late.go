@@ -35,12 +35,12 @@ func (s *Store) read(f *files) error {
 			s.adopt()
 			return nil
 		}
-		close(s.late)
+		s.late <- struct{}{}
 	}
 	return fmt.Errorf("the settings in %s could not be read at the start, and can now; restart the fridge to use them", s.dir)
 }
 
-// Late is closed if Open had to return without the stored records, and they have been
+// Late delivers one value if Open had to return without the stored records, and they have been
 // read since. Stop whatever uses the store, call Adopt, and start it again.
 func (s *Store) Late() <-chan struct{} { return s.late }
 

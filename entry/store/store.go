@@ -67,7 +67,7 @@ func Open(dir string, options Options) (*Store, error) {
 	options.Log = cmp.Or(options.Log, slog.Default())
 	s := &Store{
 		dir: dir, options: options,
-		wake: make(chan struct{}, 1), late: make(chan struct{}), stopped: make(chan struct{}),
+		wake: make(chan struct{}, 1), late: make(chan struct{}, 1), stopped: make(chan struct{}),
 		records: map[string][]byte{}, dirty: map[string]bool{}, changed: map[string]bool{},
 		wanted: 1, attempt: newAttempt(), unread: &unread{edited: map[string]bool{}},
 	}

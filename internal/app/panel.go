@@ -4,7 +4,7 @@ import "github.com/fridge/fridge/entry/panel"
 
 // startPanel makes the panel, over the informers that the controllers share.
 func (a *App) startPanel() error {
-	options := panel.Options{Entry: a.Entry, Informers: a.Informers, Clock: a.Clock, Speed: a.Speed}
+	options := panel.Options{Entry: a.Entry, Informers: a.Informers, Clock: a.Clock, Speed: a.Speed, Meter: a.meter}
 	if a.Hardware != Real {
 		options.MoveDoor = func(fridge string, open bool) { a.Sims[fridge].SetDoor(open) }
 	}
