@@ -1,15 +1,59 @@
 package app
 
 import (
+	"github.com/fridge/fridge/api"
 	"github.com/fridge/fridge/entry"
+	"github.com/fridge/fridge/internal/admission"
+	"github.com/fridge/fridge/internal/audit"
+	"github.com/fridge/fridge/internal/collector"
 	"github.com/fridge/fridge/internal/event"
 )
 
-type eventParts struct{}
+// eventParts are those who hear of each write.
+type eventParts struct {
+	keeper    *event.Keeper
+	collector *collector.Collector
+}
 
-func (a *App) eventKinds() []entry.Kind { return nil }
+// eventKinds are borrowed from Kubernetes. They change all day, so they stay in memory.
+func (a *App) eventKinds() []entry.Kind {
+	return []entry.Kind{{Resource: api.Events.Resource}, {Resource: api.Leases.Resource}}
+}
 
 func (a *App) eventControllers() []builtin { return nil }
 
-// recorder returns where events go, given the log.
-func (a *App) recorder(log event.Recorder) event.Recorder { return log }
+// recorder starts keeping Events, and returns where the app's own go.
+func (a *App) recorder(event.Recorder) event.Recorder {
+	a.keeper = event.NewKeeper(a.client("events"), a.Clock)
+	a.collector = collector.New(a.Entry, a.Log)
+	return a.eventsFrom("fridge")
+}
+
+// eventsFrom returns a recorder that makes a line in the log and an Event from that source.
+func (a *App) eventsFrom(source string) event.Recorder {
+	return func(e event.Event) {
+		a.tell(e)
+		a.keeper.Record(source, e)
+	}
+}
+
+// audited puts the refusals of admission functions in the access log.
+func (a *App) audited(admit []admission.Func) []admission.Func {
+	wrapped := make([]admission.Func, len(admit))
+	for i, one := range admit {
+		wrapped[i] = audit.Log{Logger: a.Log}.Refusals(one)
+	}
+	return wrapped
+}
+
+// committed hears of each write that took effect.
+func (a *App) committed(w entry.Write, old, next api.Object) {
+	audit.Log{Logger: a.Log}.Wrote(w.Caller, w.Resource, old, next)
+	if made, isEvent := next.(*api.Event); isEvent && old == nil && !w.Caller.Builtin {
+		a.keeper.Adopt(api.KeyOf(made))
+	}
+	// There is no collector yet while the fridges are assembled, and their own Events own nothing.
+	if a.collector != nil && w.Caller != admission.Builtin("events") {
+		a.collector.Notice(old, next)
+	}
+}

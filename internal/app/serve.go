@@ -2,6 +2,8 @@ package app
 
 import (
 	"context"
+	"crypto/tls"
+	"net"
 
 	"github.com/fridge/fridge/internal/config"
 	"github.com/fridge/fridge/internal/server"
@@ -9,11 +11,36 @@ import (
 
 type serveParts struct{ server *server.Server }
 
+// serveHTTP opens the plain listener, and its HTTPS twin if the config has one.
 func (a *App) serveHTTP() error {
+	// Only now are the stored custom kinds served, and only clients give objects owners that can go.
+	a.spawn(a.collector.Run)
+
 	a.server = server.New(server.Options{
 		Handler: a.mux, Secrets: a.secrets, AlwaysAuthenticate: a.Config.HTTP.Auth == config.AuthAlways,
 		Health: a.Manager.Health, Ready: a.Informers.Synced, Log: a.Log,
 	})
 	a.spawn(func(ctx context.Context) { a.server.Serve(ctx, server.Listener{Address: a.Config.HTTP.Listen}) })
+	if a.Config.HTTPS.Listen != "" {
+		a.spawn(a.serveHTTPS)
+	}
 	return nil
+}
+
+func (a *App) serveHTTPS(ctx context.Context) {
+	settings, err := a.certificate()
+	if err != nil {
+		a.Log.Error("there is no HTTPS, as no certificate could be made", "cause", err)
+		return
+	}
+	a.server.Serve(ctx, server.Listener{Address: a.Config.HTTPS.Listen, TLS: settings, OnListen: func(address net.Addr) {
+		a.Log.Info("serving HTTPS; `fridge kubeconfig` sets up kubectl for it", "address", address.String())
+	}})
+}
+
+func (a *App) certificate() (*tls.Config, error) {
+	if own := a.Config.HTTPS; own.CertFile != "" {
+		return server.FromFiles(own.CertFile, own.KeyFile, a.Log), nil
+	}
+	return server.SelfSigned(a.DataDir, a.Log)
 }

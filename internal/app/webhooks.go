@@ -1,6 +1,20 @@
 package app
 
-import "github.com/fridge/fridge/internal/admission"
+import (
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/admission"
+	"github.com/fridge/fridge/internal/webhook"
+)
 
-// webhooks returns the admission webhooks that the config names. The entry does not exist yet.
-func (a *App) webhooks(admission.Func) []admission.Func { return nil }
+// webhooks returns the admission webhooks that the config names, with the limits between the two types.
+func (a *App) webhooks(limits admission.Func) []admission.Func {
+	if len(a.Config.Admission) == 0 {
+		return nil
+	}
+	// The entry does not exist yet.
+	conform := func(r api.Resource, data []byte, replaced api.Object) (api.Object, error) {
+		return a.Entry.Conform(r, data, replaced)
+	}
+	chain := webhook.New(a.Config.Admission, conform, a.Log)
+	return []admission.Func{chain.Mutate, limits, chain.Validate}
+}

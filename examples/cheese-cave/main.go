@@ -1,0 +1,101 @@
+// Command cheese-cave is a controller outside the fridge. It runs a cheese cave's fresh-air fan
+// for a while in each period, as an Airing says. docs/writing-a-controller.md walks through it.
+package main
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/controllers"
+	"github.com/fridge/fridge/controllers/leader"
+	"github.com/fridge/fridge/entry/client"
+)
+
+// airing is our own kind, which crd.yaml teaches the fridge. It has the name of the Relay that it drives.
+type airing struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata"`
+
+	Spec struct {
+		Every metav1.Duration `json:"every"`
+		For   metav1.Duration `json:"for"`
+	} `json:"spec"`
+	Status struct {
+		Blowing bool   `json:"blowing"`
+		By      string `json:"by"`
+	} `json:"status"`
+}
+
+var airings = api.NewKind[airing]("cheese.example.com", "v1", "Airing", "airings")
+
+// plan is a pure function of the time, so a copy that takes over needs no memory of the last.
+func plan(a *airing, now time.Time) (blow bool, changesIn time.Duration) {
+	into := now.Sub(now.Truncate(a.Spec.Every.Duration))
+	if into < a.Spec.For.Duration {
+		return true, a.Spec.For.Duration - into
+	}
+	return false, a.Spec.Every.Duration - into
+}
+
+func newController(env controllers.Env, fan api.Key, me string) controllers.Controller {
+	wishes := controllers.Informer(env, airings)
+	reconcile := func(ctx context.Context, key api.Key) (controllers.Result, error) {
+		if key != fan {
+			return controllers.Done(), nil
+		}
+		blow, again := false, controllers.Done() // with no Airing, the fan is off
+		wish, wished := wishes.Get(key)
+		if wished {
+			var changesIn time.Duration
+			blow, changesIn = plan(wish, time.Now())
+			again = controllers.AgainAfter(min(changesIn, time.Minute)) // the date may jump meanwhile
+		}
+		_, err := client.For(env.Client, api.Relays).Change(ctx, key, func(r *api.Relay) { r.Spec.Energized = blow })
+		if err == nil && wished {
+			_, err = client.For(env.Client, airings).ChangeStatus(ctx, key, func(a *airing) { a.Status.Blowing, a.Status.By = blow, me })
+		}
+		return again, err
+	}
+	return controllers.Controller{
+		Name:       "airing",
+		Watches:    []controllers.Watch{controllers.On(wishes), controllers.On(controllers.Informer(env, api.Relays))},
+		Owns:       []controllers.Output{{Kind: "Relay", Field: "spec", Only: fan.Name}},
+		Reconciler: controllers.ReconcileFunc(reconcile),
+	}
+}
+
+func main() {
+	host, _ := os.Hostname()
+	fan := flag.String("relay", "cave-fresh-air", "the Relay to drive: a fridge's name and one of its switches")
+	me := flag.String("name", host, "this copy's name, for the Airing's status")
+	lease := flag.Duration("lease", 15*time.Second, "how long a dead leader goes unreplaced")
+	flag.Parse()
+
+	fridge, err := client.Dial(client.Remote{URL: cmp.Or(os.Getenv("FRIDGE_SERVER"), "http://127.0.0.1:8080"), Token: os.Getenv("FRIDGE_TOKEN")})
+	if err != nil {
+		log.Fatal(err)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	election := leader.Election{Client: fridge, Lease: api.Named(*fan), Duration: *lease}
+	if err := election.Run(ctx, func(term context.Context) error {
+		env := controllers.NewEnv(fridge)
+		manager, err := controllers.NewManager(env, newController(env, api.Named(*fan), *me))
+		if err != nil {
+			return err
+		}
+		return manager.Run(term)
+	}); err != nil {
+		log.Fatal(err)
+	}
+}
