@@ -1,3 +1,17 @@
 package app
 
-func (a *App) routeMetrics() error { return nil }
+import "github.com/fridge/fridge/internal/metrics"
+
+// routeMetrics serves /metrics.
+func (a *App) routeMetrics() error {
+	a.mux.Handle("GET /metrics", metrics.Handler(metrics.Sources{
+		Objects: a.client("metrics"), Health: a.Manager.Health, Meter: a.lifetime,
+		Watches: a.rest.Watches, WatchEvents: a.rest.WatchEvents,
+		Connections: func() int { return a.server.Connections() }, // made after the routes
+	}))
+	return nil
+}
+
+func (a *App) lifetime(fridge string) (metrics.Meter, bool) {
+	return metrics.Meter{}, false
+}

@@ -41,8 +41,11 @@ type Meter struct {
 func Handler(sources Sources) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collector{sources}, collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	// A compressor for each scrape would take more memory than the few kilobytes are worth.
-	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true, MaxRequestsInFlight: 8})
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{
+		DisableCompression:  true,                     // gzip takes more memory than the few kilobytes are worth
+		ErrorHandling:       promhttp.ContinueOnError, // one bad sample must not hide the temperature
+		MaxRequestsInFlight: 8,
+	})
 }
 
 type collector struct{ Sources }
@@ -78,4 +81,8 @@ func (c collector) Collect(samples chan<- prometheus.Metric) {
 	eachPart(c.Objects, api.Probes, out.probe)
 	eachPart(c.Objects, api.Relays, out.relay)
 	eachPart(c.Objects, api.Doors, out.door)
+	for _, alarm := range list(c.Objects, api.Alarms) {
+		out.add(alarmActive, truth(alarm.Status.Active), alarm.Spec.Fridge, string(alarm.Spec.Type))
+		out.add(alarmAcknowledged, truth(alarm.Acknowledged()), alarm.Spec.Fridge, string(alarm.Spec.Type))
+	}
 }

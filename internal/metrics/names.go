@@ -18,6 +18,9 @@ var (
 	action      = define("fridge_action", "1 for what the fridge is doing, and 0 for the rest.", "fridge", "action")
 	doorOpen    = define("fridge_door_open", "1 while the door is open.", "fridge")
 
+	alarmActive       = define("fridge_alarm_active", "1 while an alarm is active. Absent until it first fires.", "fridge", "alarm")
+	alarmAcknowledged = define("fridge_alarm_acknowledged", "1 once an alarm's latest occurrence is acknowledged.", "fridge", "alarm")
+
 	probeCelsius = define("fridge_probe_celsius", "A probe's last valid reading. Absent while it is lost.", "fridge", "probe")
 	probeReady   = define("fridge_probe_ready", "1 while a probe gives valid readings.", "fridge", "probe")
 
