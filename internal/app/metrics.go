@@ -13,5 +13,10 @@ func (a *App) routeMetrics() error {
 }
 
 func (a *App) lifetime(fridge string) (metrics.Meter, bool) {
-	return metrics.Meter{}, false
+	recorder := a.history.Load()
+	if recorder == nil {
+		return metrics.Meter{}, false
+	}
+	meter, known := recorder.Meter(fridge)
+	return metrics.Meter{Starts: meter.Starts, CompressorHours: meter.CompressorHours, KWh: meter.KWh}, known
 }

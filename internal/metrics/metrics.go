@@ -32,9 +32,8 @@ type Sources struct {
 
 // Meter is what a fridge has done in its life.
 type Meter struct {
-	Starts  int64
-	Running time.Duration
-	KWh     float64
+	Starts               int64
+	CompressorHours, KWh float64
 }
 
 // Handler returns the handler of /metrics.
@@ -73,7 +72,7 @@ func (c collector) Collect(samples chan<- prometheus.Metric) {
 		out.conditions(fridge)
 		if meter, known := c.Meter(fridge.Name); known && fridge.Has(api.Compressor) {
 			out.add(compressorStarts, float64(meter.Starts), fridge.Name)
-			out.add(compressorSeconds, meter.Running.Seconds(), fridge.Name)
+			out.add(compressorSeconds, meter.CompressorHours*time.Hour.Seconds(), fridge.Name)
 			out.add(energy, meter.KWh*joulesPerKWh, fridge.Name)
 		}
 	}

@@ -104,7 +104,7 @@ func TestRefusalsHoldUnderEitherFailurePolicy(t *testing.T) {
 		"it gave no reason":         answering(`"warnings": ["hm"]`, nil),
 		"kitchen allows":            patching("replace", "/spec/setpoint", "11"),
 		"spec.mode":                 patching("replace", "/spec/mode", `"Frozen"`),
-		"spec.differential":         patching("add", "/spec/differential", "0"),
+		"spec.differential":         patching("add", "/spec/differential", "11"),
 		"changes the object's name": patching("replace", "/metadata/name", `"other"`),
 		"cannot be used":            patching("remove", "/spec/nothing", "0"),
 	} {
