@@ -35,6 +35,13 @@ size:
 dist:
 	scripts/dist.sh
 
+# make flash BOOT=/media/me/bootfs [CONFIG=fridge.yaml]
+flash: build
+	@test -n "$(BOOT)" || { echo "say where the card's boot partition is: make flash BOOT=FOLDER" >&2; exit 2; }
+	rm -rf bin/packages && DIST=bin/packages scripts/dist.sh deb-armhf deb-arm64
+	cd bin/packages && mv fridge_*_armhf.deb fridge_armhf.deb && mv fridge_*_arm64.deb fridge_arm64.deb
+	bin/fridge flash $(if $(CONFIG),--config "$(CONFIG)") "$(BOOT)"
+
 bench-control:
 	go run ./internal/controlbench
 

@@ -136,7 +136,7 @@ func (a *App) startEntry() error {
 	own := rules.New(a.Fridges, a.Clock)
 	// Webhooks are spared what would be refused anyway, and cannot mutate their way past the limits.
 	admit := slices.Concat([]admission.Func{own.Ownership}, a.webhooks(own.Limits), []admission.Func{own.Marks, own.Limits}, a.alarmRules())
-	a.Entry = entry.New(entry.Options{Clock: a.Clock, Log: a.Log, Disk: a.Disk, Admission: admit})
+	a.Entry = entry.New(entry.Options{Clock: a.Clock, Log: a.Log, Disk: a.Disk, Admission: a.audited(admit), Committed: a.committed})
 	a.Informers = &informer.Factory{Clock: a.Clock, Log: a.Log}
 	for _, kind := range slices.Concat(a.kinds(), a.alarmKinds(), a.eventKinds()) {
 		if err := a.Entry.Register(kind); err != nil {
@@ -148,7 +148,7 @@ func (a *App) startEntry() error {
 			return err
 		}
 	}
-	a.events = a.recorder(a.tell)
+	a.startEvents()
 	a.narrate()
 	return nil
 }

@@ -41,7 +41,7 @@ func (a *App) appliances() ([]wiring.Appliance, error) {
 		if a.Hardware != Simulated {
 			one.Board.Probes = map[api.Role]wiring.Thermometer{}
 			for role, probe := range fridge.Probes {
-				one.Board.Probes[role], one.Offsets[role] = placedProbe{pi.Probe(a.W1Dir, probe.ID), probe.At}, probe.Offset
+				one.Board.Probes[role], one.Offsets[role] = placedProbe{pi.Probe(a.W1Dir, probe.ID), probe}, probe.Offset
 			}
 		}
 		if fridge.Defrost != nil {
@@ -105,16 +105,16 @@ func claim[Name ~string](gpio *pi.GPIO, relays map[Name]config.Relay) (map[Name]
 	return outputs, nil
 }
 
-// placedProbe says where in the config a failing probe is.
+// placedProbe says where the config gives the id of a probe that fails.
 type placedProbe struct {
 	wiring.Thermometer
-	at config.Position
+	config config.Probe
 }
 
 func (p placedProbe) Read() (float64, error) {
 	celsius, err := p.Thermometer.Read()
-	if err != nil && p.at.Line > 0 {
-		err = fmt.Errorf("%w (%s)", err, p.at)
+	if err != nil && p.config.ID != "" {
+		err = fmt.Errorf("%w (%s)", err, p.config.At)
 	}
 	return celsius, err
 }

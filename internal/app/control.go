@@ -20,7 +20,7 @@ type builtin struct {
 
 func (a *App) builtins() []builtin {
 	core := []builtin{{"body", body.New}, {"lighting", lighting.New}, {"cooling", cooling.New}}
-	return slices.Concat(core, a.alarmControllers(), a.restControllers(), a.eventControllers(), a.fleetControllers())
+	return slices.Concat(core, a.alarmControllers(), a.restControllers(), a.fleetControllers())
 }
 
 // CheckControllers checks a choice of controllers, as --controllers gives it.
@@ -47,7 +47,7 @@ func chosen(choice []string, name string) bool {
 func (a *App) env(name string) controllers.Env {
 	return controllers.Env{
 		Client: a.client(name), Informers: a.Informers, Log: a.Log, Clock: a.Clock,
-		Events: a.events, Checkpoints: a.Disk,
+		Events: a.eventsFrom(name), Checkpoints: a.Disk,
 	}
 }
 
@@ -73,7 +73,7 @@ func (a *App) startControl() error {
 		return err
 	}
 	agent := hardware.Options{
-		Client: a.client("hardware"), Informers: a.Informers, Clock: a.Clock, Log: a.Log, Events: a.events,
+		Client: a.client("hardware"), Informers: a.Informers, Clock: a.Clock, Log: a.Log, Events: a.eventsFrom("hardware"),
 		Unattended: func() bool { health := a.coolingHealth(); return health.Hung || health.Failing != nil },
 	}
 	if a.ConfigProblem != "" {

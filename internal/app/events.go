@@ -20,13 +20,11 @@ func (a *App) eventKinds() []entry.Kind {
 	return []entry.Kind{{Resource: api.Events.Resource}, {Resource: api.Leases.Resource}}
 }
 
-func (a *App) eventControllers() []builtin { return nil }
-
-// recorder starts keeping Events, and returns where the app's own go.
-func (a *App) recorder(event.Recorder) event.Recorder {
+// startEvents starts keeping Events, and collecting objects whose owner is gone.
+func (a *App) startEvents() {
 	a.keeper = event.NewKeeper(a.client("events"), a.Clock)
 	a.collector = collector.New(a.Entry, a.Log)
-	return a.eventsFrom("fridge")
+	a.events = a.eventsFrom("fridge")
 }
 
 // eventsFrom returns a recorder that makes a line in the log and an Event from that source.

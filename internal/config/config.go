@@ -140,6 +140,7 @@ fridges:
     relays:
       compressor: {pin: GPIO5, activeLow: true}
       light: {pin: GPIO6, activeLow: true}
+    watts: {compressor: 70}
 `))
 	if err != nil {
 		panic(err)

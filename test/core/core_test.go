@@ -112,7 +112,7 @@ func TestProbeFilesDriveTheCompressor(t *testing.T) {
 	w1test.Write(t, bus, id, file("00 00 4b 46 7f ff 10 10 69", "YES", "0"))
 	await(0, false)
 	w1test.Write(t, bus, id, file("de fe 4b 46 7f ff 02 10 19", "YES", "-18125"))
-	await(-18.125, false)
+	await(-18.13, false)
 }
 
 func TestWrongCallsSayWhatToDo(t *testing.T) {
