@@ -5,13 +5,16 @@ import (
 	"time"
 )
 
-const blindPeriod = 40 * time.Minute
+const (
+	blindPeriod = 40 * time.Minute
+	leastDuty   = 0.005 // any less would show as 0%
+)
 
 // blind runs the compressor by the clock when no probe can be read. It counts from
 // what the pin last did, so neither the guard's waits nor a flapping probe upset the share.
 func blind(s situation, m *memory) decision {
-	duty := blindDuty(s)
-	if !s.mayCool() || duty <= 0 {
+	duty := blindDuty(s, m)
+	if !s.mayCool() || duty < leastDuty {
 		return decision{reason: "no valid reading: everything stays off"}
 	}
 	d := decision{compressor: true, reason: fmt.Sprintf("no valid reading: running the compressor blind, %.0f%% of the time", 100*duty)}
@@ -31,10 +34,14 @@ func blind(s situation, m *memory) decision {
 	return d
 }
 
-func blindDuty(s situation) float64 {
+// blindDuty is the config's, or else the one that held this setpoint, or else a cautious guess.
+func blindDuty(s situation, m *memory) float64 {
+	learned, known := m.duty.held.at(s.setpoint())
 	switch configured := s.fridge.Spec.Compressor.BlindDuty; {
 	case configured != nil:
 		return *configured
+	case known:
+		return learned
 	case s.setpoint() < 0:
 		return 0.65
 	case s.setpoint() <= 10:

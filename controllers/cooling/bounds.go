@@ -11,15 +11,20 @@ const (
 	restart = 1.5
 )
 
-// boundAir keeps the air within 10 K of the setpoint, and above −1 °C for a setpoint above freezing.
+// airBounds are 10 K from the setpoint, and no lower than −1 °C for a setpoint above freezing.
+func airBounds(setpoint float64) (floor, ceiling float64) {
+	if setpoint > 0 {
+		return max(setpoint-airReach, freezeMark), setpoint + airReach
+	}
+	return setpoint - airReach, setpoint + airReach
+}
+
+// boundAir keeps the air within its bounds.
 func boundAir(s situation, d decision) decision {
 	if s.air == nil {
 		return d
 	}
-	floor, ceiling := s.setpoint()-airReach, s.setpoint()+airReach
-	if s.setpoint() > 0 {
-		floor = max(floor, freezeMark)
-	}
+	floor, ceiling := airBounds(s.setpoint())
 	// Near freezing there is less room than the coast needs, and the setpoint must still be reachable.
 	stopCold, stopHot := floor+min(coast, (s.setpoint()-floor)/2), ceiling-coast
 	if !s.asked(api.Compressor) {

@@ -70,11 +70,16 @@ func (c *cooling) Reconcile(ctx context.Context, key api.Key) (controllers.Resul
 	}
 	m := c.memories[key]
 	if m == nil {
-		m = newMemory(s)
+		m = c.recall(s)
 		c.memories[key] = m
 	}
 	m.note(s)
 	d := c.overrides.apply(s, m, decide(s, m))
+	m.defrosting = d.defrosting
+	if s.thermostat.Spec.Strategy == api.Predictive {
+		d.within(m.predictor.next - s.now)
+	}
+	c.keep(s, m)
 
 	result := controllers.Done()
 	if d.again > 0 {

@@ -54,6 +54,9 @@ func decide(s situation, m *memory) decision {
 		return blind(s, m)
 	}
 	d := boundAir(s, hysteresis(s, m))
+	if s.thermostat.Spec.Strategy == api.Predictive {
+		d = predictive(s, m, d)
+	}
 	if s.probe == api.Air && s.fridge.Has(api.Contents) {
 		d.reason += " (going by the air: the contents probe is lost)"
 	}

@@ -4,9 +4,10 @@ import (
 	"time"
 
 	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/predict"
 )
 
-// memory is the little that a decision needs of the past. All its times are uptimes.
+// memory is what a decision needs of the past. All its times are uptimes.
 type memory struct {
 	thermostat *api.Thermostat
 
@@ -16,10 +17,19 @@ type memory struct {
 	doorOpen  bool
 	doorSince time.Duration
 
-	lastRun run
+	lastRun   run
+	duty      dutyMeter
+	predictor predictor
+	// defrosting is what the last decision said.
+	defrosting bool
+
+	savedAt   time.Duration
+	savedDuty heldDuty
 }
 
-func newMemory(s situation) *memory { return &memory{compressorSince: s.now, doorSince: s.now} }
+func newMemory(s situation) *memory {
+	return &memory{compressorSince: s.now, doorSince: s.now, savedAt: s.now, predictor: predictor{model: predict.New(), noted: s.now}}
+}
 
 // note takes in a situation. Noting the same one twice changes nothing.
 func (m *memory) note(s situation) {
@@ -31,4 +41,6 @@ func (m *memory) note(s situation) {
 		m.doorOpen, m.doorSince = s.doorOpen, s.now
 	}
 	m.lastRun.note(s)
+	m.duty.note(s)
+	m.predictor.note(s, s.doorOpen || m.defrosting)
 }

@@ -18,6 +18,9 @@ import (
 	"github.com/fridge/fridge/internal/config"
 )
 
+// moment lets whatever a tick sets off play out before its row is taken.
+const moment = 10 * time.Millisecond
+
 // Options say who hears of a run as it goes. Both may be nil.
 type Options struct {
 	// OnRow is given each row of the trace. An error ends the run.
@@ -66,7 +69,7 @@ func Run(ctx context.Context, scenario *config.Scenario, options Options) (summa
 		if err := r.set(ctx, scenario.SetpointOn(inDays(at))); err != nil {
 			return nil, err
 		}
-		r.clock.Advance(0)
+		r.clock.Advance(moment)
 		if err := r.record(at); err != nil {
 			return nil, err
 		}

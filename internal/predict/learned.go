@@ -1,0 +1,49 @@
+package predict
+
+import (
+	"fmt"
+	"math"
+)
+
+const learnedVersion = 1
+
+// Learned is what a strategy knows of its fridge, in a form for JSON.
+type Learned struct {
+	Version int `json:"version"`
+	// Hours is how long the relays have been seen at work.
+	Hours     float64             `json:"hours"`
+	Estimates map[string]Estimate `json:"estimates"`
+}
+
+// Estimate is a value and its standard deviation.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Doubt float64 `json:"doubt"`
+}
+
+// Learned returns what should outlast a restart. Temperatures are not part of it.
+func (s *Strategy) Learned() Learned {
+	learned := Learned{Version: learnedVersion, Hours: s.experience / hour, Estimates: map[string]Estimate{}}
+	for i := leak; i < unknowns; i++ {
+		learned.Estimates[beliefs[i].name] = Estimate{s.filter.x[i], math.Sqrt(max(0, s.filter.p[i][i]))}
+	}
+	return learned
+}
+
+// Resume returns a strategy that knows what another had learned.
+func Resume(learned Learned) (*Strategy, error) {
+	if learned.Version != learnedVersion {
+		return nil, fmt.Errorf("the model has version %d, and this program reads version %d", learned.Version, learnedVersion)
+	}
+	s := New()
+	for i := leak; i < unknowns; i++ {
+		b := beliefs[i]
+		estimate, ok := learned.Estimates[b.name]
+		if !ok || !(estimate.Value >= b.low && estimate.Value <= b.high && estimate.Doubt >= 0 && learned.Hours >= 0) {
+			return nil, fmt.Errorf("the model's %s is missing or impossible", b.name)
+		}
+		s.filter.assume(i, estimate.Value, min(estimate.Doubt, b.doubt))
+	}
+	s.experience = learned.Hours * hour
+	return s, nil
+}
