@@ -18,7 +18,7 @@ type member struct {
 	value json.RawMessage
 }
 
-// readDocument reads the JSON form, and reports all of its mistakes at once.
+// readDocument reads the JSON form, and reports several mistakes at once.
 func (c *command) readDocument(payload []byte) error {
 	fields, err := members(payload)
 	// The id comes first, so that a refusal carries it too.
@@ -33,7 +33,7 @@ func (c *command) readDocument(payload []byte) error {
 	for _, field := range fields {
 		mistakes = append(mistakes, c.readField(field))
 	}
-	if err := errors.Join(mistakes...); err != nil {
+	if err := firstFew(mistakes); err != nil {
 		return err
 	}
 	if len(c.operations) == 0 && c.setting == (Setting{}) {
@@ -57,7 +57,13 @@ func (c *command) readField(field member) error {
 	for _, one := range switches {
 		mistakes = append(mistakes, c.readSwitch(one.name, text(one.value)))
 	}
-	return errors.Join(mistakes...)
+	return firstFew(mistakes)
+}
+
+// firstFew keeps a refusal from being many times the size of its command.
+func firstFew(mistakes []error) error {
+	mistakes = slices.DeleteFunc(mistakes, func(err error) bool { return err == nil })
+	return errors.Join(mistakes[:min(len(mistakes), 3)]...)
 }
 
 // members splits a JSON object. Unlike a map, it keeps the order, and notices a field that is given twice.
