@@ -6,9 +6,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/fridge/fridge/api"
 	"github.com/fridge/fridge/entry/mqtt/internal/homeassistant"
 	"github.com/fridge/fridge/entry/panel"
 	"github.com/fridge/fridge/internal/checkpoint"
+	"github.com/fridge/fridge/internal/config"
 )
 
 // announcement is what Home Assistant was told of one fridge. It is stored, so
@@ -62,15 +64,18 @@ func (a *announcements) fromEarlier() map[string]announcement {
 }
 
 func (l *link) describe(state panel.State) homeassistant.Fridge {
-	features := l.Panel.Features(state.Name)
 	fridge := homeassistant.Fridge{
 		Name: state.Name, Prefix: l.Config.Prefix, Simulated: state.Simulated,
 		Unit: state.Unit, Min: state.Limits.Min, Max: state.Limits.Max, Modes: state.Modes,
-		Light: features.Light, Compressor: features.Compressor, Heater: features.Heater, Defrost: features.Defrost,
-		Switches: slices.Sorted(maps.Keys(state.Switches)), Profiles: features.Profiles, Alarms: features.Alarms,
+		Probes: slices.Sorted(maps.Keys(state.Probes)), Switches: slices.Sorted(maps.Keys(state.Switches)), Profiles: state.Profiles,
 	}
-	for _, role := range slices.Sorted(maps.Keys(state.Probes)) {
-		fridge.Probes = append(fridge.Probes, string(role))
+	if running := state.Profile; running != nil && !slices.Contains(fridge.Profiles, running.Name) {
+		fridge.Profiles = append(slices.Clone(fridge.Profiles), running.Name)
+	}
+	if i := slices.IndexFunc(l.Fridges, func(f config.Fridge) bool { return f.Name == state.Name }); i >= 0 {
+		wired := &l.Fridges[i]
+		fridge.Light, fridge.Compressor, fridge.Heater = wired.Has(api.Light), wired.Has(api.Compressor), wired.Has(api.Heater)
+		fridge.Defrost = wired.Defrost != nil
 	}
 	return fridge
 }

@@ -30,13 +30,16 @@ type link struct {
 	commands  *panel.Queue
 	session   atomic.Pointer[session]
 
+	alarmsMu sync.Mutex
+	alarms   map[string]alarmNews
+
 	advice  string
 	advised time.Time
 }
 
 func newLink(options Options, embedded *broker, announced *announcements, fridge string) *link {
 	return &link{
-		Options: options, embedded: embedded, announced: announced, fridge: fridge,
+		Options: options, embedded: embedded, announced: announced, fridge: fridge, alarms: map[string]alarmNews{},
 		// Two clients with one id throw each other off, and two devices may each have a kitchen.
 		clientID: "fridge-" + fridge + "-" + strings.ToLower(rand.Text()[:8]),
 		commands: options.Panel.NewQueue(admission.Caller{User: "mqtt", Via: "mqtt"}, fridge),

@@ -21,6 +21,8 @@ import (
 type Options struct {
 	Panel  *panel.Panel
 	Config config.MQTT
+	// Fridges are the config's. They decide what Home Assistant is told, so that an object that is missing for a moment removes no entity.
+	Fridges []config.Fridge
 	// Secrets holds the embedded broker's password, which counts off loopback.
 	Secrets *secret.Keeper
 	// Sensors are those that report over MQTT. It may be nil.

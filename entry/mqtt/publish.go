@@ -3,6 +3,8 @@ package mqtt
 import (
 	"encoding/json"
 
+	paho "github.com/eclipse/paho.mqtt.golang"
+
 	"github.com/fridge/fridge/entry/mqtt/internal/homeassistant"
 	"github.com/fridge/fridge/entry/panel"
 )
@@ -40,6 +42,7 @@ func (s *session) publishChanges() {
 	if !state.Same(s.sent) {
 		s.sent = state
 		publishJSON(s, s.topic("state"), 0, retained, state)
+		s.publishAlarms(state)
 	}
 }
 
@@ -51,18 +54,19 @@ func (s *session) publishResult(result panel.Result) {
 	publishJSON(s, s.topic("result"), 0, fleeting, result)
 }
 
-func publishJSON[Document any](s *session, topic string, qos byte, retain bool, document Document) {
+func publishJSON[Document any](s *session, topic string, qos byte, retain bool, document Document) paho.Token {
 	payload, err := json.Marshal(document)
 	if err != nil {
 		s.Log.Error("MQTT: cannot write the document for "+topic, "cause", err)
-		return
+		return nil
 	}
-	s.publish(topic, qos, retain, payload)
+	return s.publish(topic, qos, retain, payload)
 }
 
-// publish does not wait for an answer: if the connection has failed, the session ends anyway.
-func (s *session) publish(topic string, qos byte, retain bool, payload []byte) {
-	if s.client.IsConnectionOpen() {
-		s.client.Publish(topic, qos, retain, payload)
+// publish does not wait for an answer: if the connection has failed, the session ends anyway, and the token is nil.
+func (s *session) publish(topic string, qos byte, retain bool, payload []byte) paho.Token {
+	if !s.client.IsConnectionOpen() {
+		return nil
 	}
+	return s.client.Publish(topic, qos, retain, payload)
 }

@@ -64,7 +64,7 @@ func (l *link) serve(parent context.Context) (connected bool, err error) {
 
 func (s *session) subscribe(ctx context.Context) error {
 	filters := map[string]byte{s.topic("set/#"): 1, s.topic("availability"): 0}
-	if s.Config.Discovery {
+	if s.Config.Discovery || len(s.announced.fromEarlier()) > 0 {
 		filters[s.Config.DiscoveryPrefix+"/status"] = 0
 	}
 	for _, topic := range s.Sensors.topics(s.fridge) {

@@ -36,6 +36,9 @@ var verbs = []struct {
 	{"setpoint", (*command).readSetpoint},
 	{"mode", (*command).readMode},
 	{"door", (*command).readDoor},
+	{"profile", (*command).readProfile},
+	{"defrost", (*command).readDefrost},
+	{"acknowledge", (*command).readAcknowledge},
 }
 
 // parse reads a command. The verb is what follows "set/", and empty for the JSON form.

@@ -8,6 +8,8 @@ import (
 	"testing/synctest"
 	"unicode/utf8"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/fridge/fridge/api"
 	"github.com/fridge/fridge/entry/client"
 	"github.com/fridge/fridge/internal/admission"
@@ -69,6 +71,14 @@ var badCommands = []struct {
 	{"kitchen", "switch/fan", "on", 404, "it has pump"},
 	{"kitchen", "switch/compressor", "on", 403, "a controller owns"},
 	{"kitchen", "temperature", "4", 404, `"temperature" is not a command; use setpoint, mode, door`},
+	{"kitchen", "profile", "start stout", 404, "kitchen can run ale"},
+	{"kitchen", "profile", "pause", 409, "profile: no profile is running"},
+	{"cellar", "profile", "start ale", 422, "ale cannot start"},
+	{"kitchen", "defrost", "start", 409, "has no defrost"},
+	{"kitchen", "acknowledge", "fire", 404, "too-warm"},
+	{"kitchen", "acknowledge", `{"alarm": "all", "by": 7}`, 400, `"by" is not a field, or is not text`},
+	{"kitchen", "acknowledge", `{"alarm"`, 400, "is not an object like"},
+	{"kitchen", "", `{"setpoint": 5, "profile": "start ale", "defrost": "start"}`, 409, "has no defrost"},
 	{"attic", "door", "open", 404, "this device has cellar, kitchen"},
 	{"kitchen", "setpoint", "5" + strings.Repeat(" ", MaxCommandBytes), 413, "4 KiB"},
 	{"kitchen", "", "5", 400, "is not a JSON object"},
@@ -119,7 +129,41 @@ func TestAWebhookThatRefusesOnePartStopsAll(t *testing.T) {
 	})
 }
 
-func TestResults(t *testing.T) {
+func TestProfileDefrostAndAcknowledge(t *testing.T) { synctest.Test(t, profileDefrostAndAcknowledge) }
+
+func profileDefrostAndAcknowledge(t *testing.T) {
+	f := newFixture(t)
+	meta := metav1.ObjectMeta{Name: "kitchen"}
+	_, err := client.For(f.builtin, api.Defrosts).Create(t.Context(), &api.Defrost{ObjectMeta: meta})
+	f.must(err)
+	meta.Name = "kitchen-too-warm"
+	_, err = client.For(f.builtin, api.Alarms).Create(t.Context(), &api.Alarm{ObjectMeta: meta, Spec: api.AlarmSpec{Fridge: "kitchen", Type: api.AlarmTooWarm}})
+	f.must(err)
+	report(f, api.Alarms, meta.Name, func(a *api.Alarm) { a.Status = api.AlarmStatus{Active: true, Occurrence: 1} })
+
+	for _, c := range []struct{ verb, payload, want string }{
+		{"profile", "start ale", `"profile":{"name":"ale"`},
+		{"", `{"profile": "stop"}`, `"profile":null`},
+		{"defrost", "start", `"defrost":"idle"`},
+		{"acknowledge", `{"alarm": "too-warm", "by": "night shift", "note": "restocked"}`, `"acknowledgedBy":"night shift","note":"restocked"`},
+		{"acknowledge", "all", `"alarms":["too-warm"]`},
+	} {
+		if result := f.do("kitchen", c.verb, c.payload); !result.OK {
+			t.Fatalf("%s %s gave %+v", c.verb, c.payload, result)
+		}
+		synctest.Wait()
+		if state, _ := json.Marshal(f.state("kitchen")); !strings.Contains(string(state), c.want) {
+			t.Errorf("%s %s gave %s, want %s", c.verb, c.payload, state, c.want)
+		}
+	}
+	if defrost, _ := f.defrosts.Get(kitchen); defrost.Spec.Request != 1 {
+		t.Errorf("the defrost has had %d requests", defrost.Spec.Request)
+	}
+}
+
+func TestResults(t *testing.T) { synctest.Test(t, results) }
+
+func results(t *testing.T) {
 	f := newFixture(t)
 	check := func(payload, want string) {
 		t.Helper()

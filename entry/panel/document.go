@@ -21,12 +21,7 @@ type member struct {
 // readDocument reads the JSON form, and reports several mistakes at once.
 func (c *command) readDocument(payload []byte) error {
 	fields, err := members(payload)
-	// The id comes first, so that a refusal carries it too.
-	if i := slices.IndexFunc(fields, func(m member) bool { return m.name == "id" }); i >= 0 {
-		c.id = fields[i].value
-		fields = slices.Delete(fields, i, i+1)
-	}
-	if err != nil {
+	if fields = c.takeID(fields); err != nil {
 		return err
 	}
 	var mistakes []error
@@ -40,6 +35,15 @@ func (c *command) readDocument(payload []byte) error {
 		return errors.New("the command sets nothing; send something like " + exampleDocument)
 	}
 	return nil
+}
+
+// takeID notes the id, and returns the other fields. It comes before any check, so that a refusal carries the id too.
+func (c *command) takeID(fields []member) []member {
+	if i := slices.IndexFunc(fields, func(m member) bool { return m.name == "id" }); i >= 0 {
+		c.id = fields[i].value
+		return slices.Delete(fields, i, i+1)
+	}
+	return fields
 }
 
 func (c *command) readField(field member) error {

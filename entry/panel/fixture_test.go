@@ -47,8 +47,13 @@ func newFixture(t testing.TB) *fixture {
 		}),
 	}
 	f, own, log := &fixture{t: t}, rules.New(fridges, clock.Real()), slog.New(slog.DiscardHandler)
-	e := entry.New(entry.Options{Log: log, Disk: fakeDisk{f}, Admission: []admission.Func{own.Ownership, f.webhook, own.Marks, own.Limits}})
-	for _, r := range []api.Resource{api.Fridges.Resource, api.Doors.Resource, api.Thermostats.Resource, api.Probes.Resource, api.Relays.Resource} {
+	e := entry.New(entry.Options{Log: log, Disk: fakeDisk{f}, Admission: []admission.Func{
+		own.Ownership, f.webhook, own.Marks, own.Limits, rules.Profiles(fridges), rules.Defrosts, rules.Alarms(clock.Real()),
+	}})
+	for _, r := range []api.Resource{
+		api.Fridges.Resource, api.Doors.Resource, api.Thermostats.Resource, api.Probes.Resource, api.Relays.Resource,
+		api.Profiles.Resource, api.Defrosts.Resource, api.Alarms.Resource,
+	} {
 		f.must(e.Register(entry.Kind{Resource: r}))
 	}
 	f.builtin = e.Client(admission.Builtin("test"))
@@ -117,8 +122,10 @@ func (f *fixture) state(fridge string) State {
 
 // version moves with every write to the entry.
 func (f *fixture) version() string {
-	_, version, err := f.builtin.List(f.t.Context(), api.Doors.Resource)
-	f.must(err)
+	_, version, err := f.builtin.List(context.Background(), api.Doors.Resource)
+	if err != nil {
+		panic(err) // a fuzz target may not use the fixture's T
+	}
 	return version
 }
 

@@ -10,7 +10,9 @@ import (
 	"time"
 )
 
-func TestRoutes(t *testing.T) {
+func TestRoutes(t *testing.T) { synctest.Test(t, eachRoute) }
+
+func eachRoute(t *testing.T) {
 	handler := newFixture(t).Handler()
 	for _, c := range []struct {
 		method, path, body string

@@ -43,6 +43,9 @@ type Panel struct {
 	thermostats *informer.Informer[*api.Thermostat]
 	probes      *informer.Informer[*api.Probe]
 	relays      *informer.Informer[*api.Relay]
+	profiles    *informer.Informer[*api.Profile]
+	defrosts    *informer.Informer[*api.Defrost]
+	alarms      *informer.Informer[*api.Alarm]
 
 	subscribers subscribers
 }
@@ -61,6 +64,9 @@ func New(options Options) *Panel {
 		thermostats: client.Informer(shared, reader, api.Thermostats),
 		probes:      client.Informer(shared, reader, api.Probes),
 		relays:      client.Informer(shared, reader, api.Relays),
+		profiles:    client.Informer(shared, reader, api.Profiles),
+		defrosts:    client.Informer(shared, reader, api.Defrosts),
+		alarms:      client.Informer(shared, reader, api.Alarms),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/orders"
 	"github.com/fridge/fridge/internal/units"
 )
 
@@ -41,9 +42,14 @@ type State struct {
 	Probes     map[api.Role]*float64 `json:"probes"`
 	Switches   map[string]*bool      `json:"switches"`
 
-	Profile *struct{} `json:"profile"`
-	// Alarms names the active alarms.
-	Alarms []string `json:"alarms"`
+	// Profile is the one that has been started, and Profiles names those that can be.
+	Profile  *orders.ProfileState `json:"profile"`
+	Profiles []string             `json:"profiles"`
+	// Defrost is idle, melting, dripping or fandelay.
+	Defrost *string `json:"defrost"`
+	// Alarms names the active alarms. AlarmDetails has those, and any that ended unacknowledged.
+	Alarms       []string            `json:"alarms"`
+	AlarmDetails []orders.AlarmState `json:"alarmDetails"`
 	// Problems says in words what is wrong with the fridge, its probes and its relays.
 	Problems []string `json:"problems"`
 
@@ -84,7 +90,7 @@ func (p *Panel) stateOf(fridge *api.Fridge) State {
 	s := State{
 		Name: fridge.Name, Time: date(p.options.Clock.Now()), Speed: p.options.Speed,
 		Simulated: fridge.Spec.Simulated, Unit: fridge.Spec.Unit,
-		Probes: map[api.Role]*float64{}, Switches: map[string]*bool{}, Alarms: []string{}, Problems: []string{},
+		Probes: map[api.Role]*float64{}, Switches: map[string]*bool{}, Problems: []string{},
 		Limits: api.Limits{Min: unit.FromCelsius(fridge.Spec.Limits.Min), Max: unit.FromCelsius(fridge.Spec.Limits.Max)},
 		Modes:  modeWords(fridge),
 	}
@@ -106,6 +112,7 @@ func (p *Panel) stateOf(fridge *api.Fridge) State {
 	p.readProbes(&s, fridge)
 	p.readRelays(&s, fridge)
 	p.readMeter(&s)
+	p.readOrders(&s, fridge)
 	return s
 }
 

@@ -13,6 +13,8 @@ import (
 // that both go out in one document. It runs out only if the light does not.
 const lightGrace = 50 * time.Millisecond
 
+const everyFridge = ""
+
 type subscribers struct {
 	// listen adds the handlers at the first subscription: a simulation has none, and is faster without.
 	listen  sync.Once
@@ -43,7 +45,7 @@ func (s *subscribers) tell(fridge string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for signal, wanted := range s.fridges {
-		if wanted == "" || wanted == fridge {
+		if wanted == everyFridge || fridge == everyFridge || wanted == fridge {
 			select {
 			case signal <- struct{}{}:
 			default:
@@ -63,6 +65,9 @@ func (p *Panel) listen() {
 	onChange(p.fridges, func(c informer.Change[*api.Fridge]) { s.tell(c.Object.Name) })
 	onChange(p.thermostats, func(c informer.Change[*api.Thermostat]) { s.tellOwner(c.Object) })
 	onChange(p.probes, func(c informer.Change[*api.Probe]) { s.tellOwner(c.Object) })
+	onChange(p.defrosts, func(c informer.Change[*api.Defrost]) { s.tell(c.Object.Name) })
+	onChange(p.alarms, func(c informer.Change[*api.Alarm]) { s.tell(c.Object.Spec.Fridge) })
+	onChange(p.profiles, func(informer.Change[*api.Profile]) { s.tell(everyFridge) }) // each lists those that it can start
 	onChange(p.relays, func(c informer.Change[*api.Relay]) {
 		if c.Type != informer.Modified || !object.SameStatus(c.Old, c.Object) {
 			s.tellOwner(c.Object)

@@ -62,7 +62,8 @@ func (p rehearsedProbe) Read() (float64, error) {
 func (a *App) serveMQTT() error {
 	a.spawn(func(ctx context.Context) {
 		mqtt.Run(ctx, mqtt.Options{
-			Panel: a.Panel, Config: a.Config.MQTT, Secrets: a.secrets, Sensors: a.sensors, Checkpoints: a.Disk, Log: a.Log,
+			Panel: a.Panel, Config: a.Config.MQTT, Fridges: a.Config.Fridges,
+			Secrets: a.secrets, Sensors: a.sensors, Checkpoints: a.Disk, Log: a.Log,
 		})
 	})
 	return nil

@@ -1,10 +1,12 @@
 package remote
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/fridge/fridge/entry/panel"
 	"github.com/fridge/fridge/internal/units"
@@ -37,7 +39,11 @@ func Describe(s panel.State) string {
 		}
 		row("probes", strings.Join(probes, ", "))
 	}
-	row("ALARMS", s.Alarms...)
+	row("profile", profile(s))
+	if s.Defrost != nil && *s.Defrost != "idle" {
+		row("defrost", *s.Defrost)
+	}
+	row("ALARMS", alarms(s)...)
 	row("PROBLEMS", s.Problems...)
 	return text.String()
 }
@@ -49,6 +55,9 @@ func Line(s panel.State) string {
 		parts = append(parts, "door "+*s.Door)
 	}
 	parts = slices.Concat(parts, position("light", s.Light), switches(s))
+	if p := s.Profile; p != nil {
+		parts = append(parts, fmt.Sprintf("profile %s %d/%d, %s", p.Name, p.Step, p.Steps, p.Phase))
+	}
 	for _, alarm := range s.Alarms {
 		parts = append(parts, "ALARM "+alarm)
 	}
@@ -86,10 +95,41 @@ func doing(s panel.State) string {
 	if s.Action != nil && !strings.HasPrefix(text, *s.Action) {
 		text = strings.TrimSuffix(*s.Action+": "+text, ": ")
 	}
-	if s.Until != nil && s.Until.After(s.Time) {
-		text += ", " + units.Countdown(s.Until.Sub(s.Time)) + " left"
+	return text + left(s.Time, s.Until)
+}
+
+func left(now time.Time, until *time.Time) string {
+	const day = 24 * time.Hour
+	if until == nil || !until.After(now) {
+		return ""
 	}
-	return text
+	wait := until.Sub(now)
+	if wait >= day {
+		return fmt.Sprintf(", %dd %dh left", wait/day, wait%day/time.Hour)
+	}
+	return ", " + units.Countdown(wait) + " left"
+}
+
+func profile(s panel.State) string {
+	p := s.Profile
+	if p == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s, step %d of %d: %s%s", p.Name, p.Step, p.Steps, cmp.Or(p.Reason, p.Phase), left(s.Time, p.Until))
+}
+
+func alarms(s panel.State) []string {
+	var lines []string
+	for _, alarm := range s.AlarmDetails {
+		line := alarm.Name + ": " + alarm.Message
+		if !alarm.Active {
+			line += " (over, but not acknowledged)"
+		} else if alarm.AcknowledgedBy != nil {
+			line += " (acknowledged by " + *alarm.AcknowledgedBy + ")"
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 func switches(s panel.State) []string {

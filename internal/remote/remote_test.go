@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fridge/fridge/entry/panel"
+	"github.com/fridge/fridge/internal/orders"
 	"github.com/fridge/fridge/internal/secret"
 )
 
@@ -99,7 +100,9 @@ func TestAStateInWords(t *testing.T) {
 	state := panel.State{
 		Name: "kitchen", Time: now, Unit: "C", Temperature: new(-0.04), Setpoint: new(4.0), Mode: new("cool"), Action: new("idle"),
 		Reason: "resting the compressor", Until: new(now.Add(190 * time.Second)), Door: new("open"), Light: new(true),
-		Compressor: new(false), Switches: map[string]*bool{"pump": new(false)}, Alarms: []string{"door"}, Problems: []string{"bad\x1b[2Jdisk"},
+		Compressor: new(false), Switches: map[string]*bool{"pump": new(false)}, Problems: []string{"bad\x1b[2Jdisk"},
+		AlarmDetails: []orders.AlarmState{{Name: "door-open", Message: "open for 15 minutes", Active: true, AcknowledgedBy: new("local")}},
+		Profile:      &orders.ProfileState{Name: "ale", Step: 2, Steps: 4, Phase: "holding", Until: new(now.Add(50 * time.Hour))},
 	}
 	const want = `kitchen
   temperature  0.0 °C
@@ -108,7 +111,8 @@ func TestAStateInWords(t *testing.T) {
   door         open
   relays       compressor off, light on
   switches     pump off
-  ALARMS       door
+  profile      ale, step 2 of 4: holding, 2d 2h left
+  ALARMS       door-open: open for 15 minutes (acknowledged by local)
   PROBLEMS     bad [2Jdisk
 `
 	if got := Describe(state); got != want {

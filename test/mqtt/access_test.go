@@ -8,6 +8,7 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"errors"
+	"log/slog"
 	"net"
 	"os"
 	"strings"
@@ -15,8 +16,8 @@ import (
 	"time"
 
 	mochi "github.com/mochi-mqtt/server/v2"
-	"github.com/mochi-mqtt/server/v2/hooks/auth"
 	"github.com/mochi-mqtt/server/v2/listeners"
+	"github.com/mochi-mqtt/server/v2/packets"
 
 	"github.com/fridge/fridge/test/internal/harness"
 )
@@ -89,12 +90,21 @@ func TestTLS(t *testing.T) {
 	opensTheDoor(t, p)
 }
 
+// welcome lets everybody in.
+type welcome struct{ mochi.HookBase }
+
+func (*welcome) Provides(event byte) bool {
+	return event == mochi.OnConnectAuthenticate || event == mochi.OnACLCheck
+}
+func (*welcome) OnConnectAuthenticate(*mochi.Client, packets.Packet) bool { return true }
+func (*welcome) OnACLCheck(*mochi.Client, string, bool) bool              { return true }
+
 // The broker is mochi, since not every Mosquitto is built with WebSockets.
 func TestWebSockets(t *testing.T) {
 	t.Parallel()
-	plain, web, broker := harness.FreeAddress(t), harness.FreeAddress(t), mochi.New(nil)
+	plain, web, broker := harness.FreeAddress(t), harness.FreeAddress(t), mochi.New(&mochi.Options{Logger: slog.New(slog.DiscardHandler)})
 	must(t, errors.Join(
-		broker.AddHook(new(auth.AllowHook), nil),
+		broker.AddHook(new(welcome), nil),
 		broker.AddListener(listeners.NewTCP(listeners.Config{ID: "plain", Address: plain})),
 		broker.AddListener(listeners.NewWebsocket(listeners.Config{ID: "web", Address: web})),
 		broker.Serve()))

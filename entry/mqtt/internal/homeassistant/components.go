@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/orders"
 )
 
 // Component is one entity.
@@ -43,12 +46,16 @@ func (f Fridge) components() map[string]Component {
 		"acknowledge": f.button("Acknowledge alarms", "mdi:bell-check", "acknowledge", "all"),
 	}
 	for _, role := range f.Probes {
-		all["probe_"+role] = f.show("sensor", title(role), fmt.Sprintf("value_json.probes.get('%s')", role),
+		all["probe_"+string(role)] = f.show("sensor", title(string(role)), fmt.Sprintf("value_json.probes.get('%s')", role),
 			Component{DeviceClass: "temperature", StateClass: "measurement", Unit: "°" + f.Unit, Decimals: 1})
 	}
 	f.addRelays(all)
-	for _, alarm := range f.Alarms {
-		all["alarm_"+alarm] = f.binary(title(alarm), "problem", "value_json.alarms", fmt.Sprintf("'%s' in value_json.alarms", alarm))
+	for _, alarm := range orders.AlarmNames {
+		if f.canRaise(alarm.Type) {
+			sensor := f.binary(alarm.Title, "problem", "value_json.alarms", fmt.Sprintf("'%s' in value_json.alarms", alarm.Type))
+			sensor.Category = "diagnostic"
+			all["alarm_"+string(alarm.Type)] = sensor
+		}
 	}
 	if len(f.Profiles) > 0 {
 		all["profile"] = f.show("select", "Profile", fmt.Sprintf("value_json.profile.name if value_json.profile else '%s'", noProfile), Component{
@@ -60,6 +67,16 @@ func (f Fridge) components() map[string]Component {
 		all["defrost"] = f.button("Defrost", "mdi:snowflake-melt", "defrost", "start")
 	}
 	return all
+}
+
+func (f Fridge) canRaise(alarm api.AlarmType) bool {
+	switch alarm {
+	case api.AlarmCoolingNoEffect, api.AlarmCompressorStuckOn:
+		return f.Compressor
+	case api.AlarmHeatingNoEffect, api.AlarmHeaterStuckOn:
+		return f.Heater
+	}
+	return true
 }
 
 func (f Fridge) addRelays(all map[string]Component) {

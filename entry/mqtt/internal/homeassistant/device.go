@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"maps"
 
+	"github.com/fridge/fridge/api"
 	"github.com/fridge/fridge/internal/version"
 )
 
@@ -20,7 +21,8 @@ type Fridge struct {
 	Modes     []string
 
 	Light, Compressor, Heater, Defrost bool
-	Probes, Switches, Profiles, Alarms []string
+	Probes                             []api.Role
+	Switches, Profiles                 []string
 }
 
 // ID tells a fridge from all others on a broker, and from its simulation.

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"regexp"
 	"testing"
+
+	"github.com/fridge/fridge/api"
 )
 
 func TestNoTwoFridgesShareAnID(t *testing.T) {
@@ -11,7 +13,7 @@ func TestNoTwoFridgesShareAnID(t *testing.T) {
 	for _, prefix := range []string{"fridge", "home/fridge", "home_fridge"} {
 		for _, name := range []string{"kitchen", "sim", "sim-kitchen", "switch", "probe"} {
 			for _, simulated := range []bool{false, true} {
-				f := Fridge{Name: name, Prefix: prefix, Simulated: simulated, Probes: []string{"air"}, Switches: []string{"door", "air"}}
+				f := Fridge{Name: name, Prefix: prefix, Simulated: simulated, Probes: []api.Role{api.Air}, Switches: []string{"door", "air"}}
 				ids := []string{f.ID()}
 				for _, component := range Describe(f).Components {
 					ids = append(ids, component.UniqueID)
