@@ -123,14 +123,8 @@ func (s *Store) Put(key string, value []byte) {
 func (s *Store) PutLater(key string, value []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.set(key, value) && s.later == nil && !s.closing {
-		s.later = time.AfterFunc(laterWait, func() {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			if len(s.changed) > 0 {
-				s.want()
-			}
-		})
+	if s.set(key, value) {
+		s.wantLater()
 	}
 }
 
@@ -182,6 +176,17 @@ func (s *Store) want() {
 	if s.failure == nil { // or else the next retry takes it along
 		s.nudge()
 	}
+}
+
+func (s *Store) wantLater() {
+	if s.later != nil || s.closing {
+		return
+	}
+	s.later = time.AfterFunc(laterWait, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.want()
+	})
 }
 
 func (s *Store) nudge() {

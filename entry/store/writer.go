@@ -64,6 +64,8 @@ func (s *Store) try(f *files) (again, last bool, err error) {
 	}
 	if s.slowRuns++; !s.hanging() {
 		s.slowRuns = 0
+	} else if s.slowRuns > 1 {
+		s.wantLater() // to find out when the disk is quick again
 	}
 	wasFailing := s.failure != nil
 	s.busySince, s.failure = time.Time{}, err

@@ -53,8 +53,8 @@ func Open(options Options) *Recorder {
 		options: options, batch: blockSamples / 2, wake: make(chan struct{}, 1), stopped: make(chan struct{}),
 		tried: make(chan struct{}), tracks: map[string]*track{}, due: map[string]bool{},
 	}
-	if len(options.Fridges) > 4 { // each file costs the disk a page at each write
-		r.batch = blockSamples
+	if count := len(options.Fridges); count > 2 { // each file costs the disk a page at each write
+		r.batch = blockSamples * (1 + count/16)
 	}
 	for _, name := range options.Fridges {
 		r.tracks[name], r.due[name] = &track{log: NewLog(options.Dir, name)}, true

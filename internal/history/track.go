@@ -38,7 +38,7 @@ type track struct {
 	tally tally
 	// deciWh is the energy that no sample has taken yet.
 	deciWh float64
-	// unsaved counts the samples that are not on disk. A corrected date counts as a full block.
+	// unsaved counts the samples that are not on disk. A corrected date outweighs any batch.
 	unsaved int
 }
 
@@ -121,7 +121,7 @@ func (t *track) close(minute int32) {
 	t.tally = tally{}
 	t.unsaved = t.log.add(t.stretch.id, t.stretch.dating, minute, &sample)
 	if t.saved != (dating{}) && t.saved.origin != t.stretch.origin {
-		t.unsaved = max(t.unsaved, blockSamples)
+		t.unsaved = math.MaxInt
 	}
 	t.saved = t.stretch.dating
 }
