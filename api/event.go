@@ -12,6 +12,7 @@ var Events = NewKind[Event]("", "v1", "Event", "events")
 // kept in memory, and the oldest make way.
 //
 // +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=ev
 // +kubebuilder:printcolumn:name="Last Seen",type=date,JSONPath=`.lastTimestamp`
 // +kubebuilder:printcolumn:name="Type",type=string,JSONPath=`.type`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.reason`

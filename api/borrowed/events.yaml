@@ -11,6 +11,8 @@ spec:
     kind: Event
     listKind: EventList
     plural: events
+    shortNames:
+    - ev
     singular: event
   scope: Namespaced
   versions:
