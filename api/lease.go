@@ -23,7 +23,7 @@ type Lease struct {
 type LeaseSpec struct {
 	// HolderIdentity names the holder. It is empty while the lease is free.
 	HolderIdentity string `json:"holderIdentity,omitempty"`
-	// LeaseDurationSeconds is how long others must see no renewal before they may take the lease.
+	// LeaseDurationSeconds is how long the claim lasts after a renewal.
 	// +kubebuilder:validation:Minimum=1
 	LeaseDurationSeconds int32 `json:"leaseDurationSeconds,omitempty"`
 	// AcquireTime is when the holder took the lease, by its own clock.

@@ -56,8 +56,8 @@ spec:
                   lease is free.
                 type: string
               leaseDurationSeconds:
-                description: LeaseDurationSeconds is how long others must see no renewal
-                  before they may take the lease.
+                description: LeaseDurationSeconds is how long the claim lasts after
+                  a renewal.
                 format: int32
                 minimum: 1
                 type: integer

@@ -2,8 +2,8 @@
 // compete for a Lease, on a fridge or in a real cluster, as kube-controller-manager's do.
 //
 // No copy compares another's dates with its own clock. A standby takes the Lease once it
-// has itself seen it unchanged for its whole duration, and the leader stops
-// after two thirds of that without a renewal. So a wrong or jumping date does no harm.
+// has itself seen it unchanged for nine tenths of its duration, and the leader
+// stops after two thirds without a renewal. So a wrong or jumping date does no harm.
 package leader
 
 import (
@@ -27,7 +27,7 @@ type Election struct {
 	Lease  api.Key
 	// Identity must differ between copies. Empty means the host's name and a random suffix.
 	Identity string
-	// Duration is how long a dead leader goes unreplaced, in whole seconds. Zero means 15.
+	// Duration is the longest that a dead leader goes unreplaced, in whole seconds. Zero means 15.
 	Duration time.Duration
 	// Log is nil for slog's default.
 	Log *slog.Logger

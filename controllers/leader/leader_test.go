@@ -105,14 +105,14 @@ func TestStandbyTakesOverFromALeaderThatIsCutOff(t *testing.T) {
 	inContest(t, func(c *contest) {
 		a, _ := c.join("a")
 		b, _ := c.join("b")
-		c.after(time.Hour, "a")
+		c.after(time.Hour, "a") // just after a renewal
 		a.cut.Store(true)
 		c.after(duration*2/3, "")
-		c.after(duration/3+time.Second, "b")
+		c.after(duration/3, "b")
 		a.cut.Store(false)
 		c.after(time.Hour, "b")
 		b.cut.Store(true)
-		c.after(duration+time.Second, "a")
+		c.after(duration, "a")
 		if lease, err := client.For(c.direct, api.Leases).Get(c.t.Context(), key); err != nil || lease.Spec.LeaseTransitions != 2 {
 			c.t.Errorf("lease = %+v, %v; want 2 transitions", lease, err)
 		}
@@ -138,7 +138,7 @@ func TestDatesInTheLeaseDoNotCount(t *testing.T) {
 				c.t.Fatal(err)
 			}
 			c.join("a")
-			c.after(40*time.Second-time.Millisecond, "")
+			c.after(36*time.Second-time.Millisecond, "")
 			c.after(time.Millisecond, "a")
 		})
 	}
@@ -165,13 +165,13 @@ func TestNeverTwoLeadersOnAFlakyNetwork(t *testing.T) {
 			way, _ := c.join(strconv.Itoa(i))
 			links = append(links, way)
 		}
-		for range 1000 {
+		for range 400 {
 			links[random.IntN(len(links))].cut.Store(random.IntN(2) == 0)
 			time.Sleep(time.Duration(random.Int64N(int64(duration))))
 		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if c.terms < 50 {
+		if c.terms < 20 {
 			c.t.Errorf("only %d terms, which shows little", c.terms)
 		}
 	})

@@ -60,7 +60,9 @@ func TestOffLoopbackEverythingNeedsAToken(t *testing.T) {
 		defer func() { _ = idle.Close() }()
 	}
 	expect(200, "POST", "/fridge/kitchen/set/door", fresh, "open")
-	harness.Eventually(t, "the light", func() bool { return strings.Contains(expect(200, "GET", "/fridge/kitchen/state", reader, ""), `"light":true`) })
+	harness.Eventually(t, "the light", func() bool {
+		return strings.Contains(expect(200, "GET", "/fridge/kitchen/state", reader, ""), `"light":true`)
+	})
 
 	awaitOutput(t, running, `write user=admin@127.0.0.1 via=http verb=update object=door/kitchen spec="open false to true"`)
 	for _, token := range []string{admin, reader, fresh} {
