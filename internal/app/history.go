@@ -12,8 +12,11 @@ import (
 	"github.com/fridge/fridge/internal/report"
 )
 
-// usualMargin is how far from the setpoint the alarms let a temperature be, unless the config says.
-const usualMargin = 5.0
+// How far from the setpoint the alarms let each control probe be, with the usual differential, unless the config says.
+const (
+	airMargin      = 4.0
+	contentsMargin = 3.25
+)
 
 type historyParts struct {
 	// history stays nil in a run that keeps nothing. The health check looks at it before it is set.
@@ -85,10 +88,13 @@ func (a *App) routeHistory() error {
 
 func (a *App) reportSubject(fridge config.Fridge) report.Subject {
 	margin := func(given *float64) float64 {
-		if given == nil {
-			return usualMargin
+		if given != nil {
+			return *given
 		}
-		return *given
+		if _, fitted := fridge.Probes[api.Contents]; fitted {
+			return contentsMargin
+		}
+		return airMargin
 	}
 	warm, cold := fridge.Alarms.Warm, fridge.Alarms.Cold
 	_, hasCompressor := fridge.Relays[api.Compressor]

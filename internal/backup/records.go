@@ -68,8 +68,8 @@ func checkThermostat(data []byte) error {
 
 // stays reports whether a record says how things are now, rather than how they were set.
 func stays(key string) bool {
-	return strings.HasPrefix(key, prefixOf(api.Doors.Resource)) || strings.HasPrefix(key, objectsPrefix+"alarms."+api.Group+"/") ||
-		strings.HasPrefix(key, "checkpoints/alarm")
+	present := []string{prefixOf(api.Doors.Resource), prefixOf(api.Alarms.Resource), "checkpoints/alarm/", "checkpoints/notify", "checkpoints/defrost/"}
+	return slices.ContainsFunc(present, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
 }
 
 // Over returns the records that a store holds after the restore, given those that it has.
