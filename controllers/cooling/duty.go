@@ -10,8 +10,9 @@ import (
 const (
 	// sameSetpoint is how far the setpoint may move, in kelvin, before what was learned at it is void.
 	sameSetpoint = 0.5
-	// foodSettling is how long after the air has reached a new setpoint the food still draws extra cold.
-	foodSettling = 6 * time.Hour
+	// Food draws extra cold for hours after the air has reached a new setpoint, and for a day if that was crash kelvin off.
+	foodSettling, crashSettling = 6 * time.Hour, 24 * time.Hour
+	crash                       = 4
 	// A cycle longer than longestCycle is more likely a stuck probe than a fridge at work.
 	longestCycle = 12 * time.Hour
 
@@ -52,6 +53,7 @@ type dutyMeter struct {
 	// reached is when the temperature first came near the setpoint, if arrived says that it has.
 	reached time.Duration
 	arrived bool
+	crashed bool
 
 	noted, began time.Duration
 	// net is the compressor's time in this cycle less the heater's, which undid as much.
@@ -71,16 +73,20 @@ func (d *dutyMeter) note(s situation) {
 	d.noted, d.cooling, d.heating = s.now, s.running(api.Compressor), s.running(api.Heater)
 
 	if math.Abs(s.setpoint()-d.held.Setpoint) > sameSetpoint {
-		d.held, d.arrived, d.counts = heldDuty{Setpoint: s.setpoint()}, false, false
-	}
-	// The air leaps whenever the door opens.
-	leeway, settling := s.differential()/2+0.75, time.Duration(0)
-	if s.probe == api.Air {
-		leeway, settling = s.differential()/2+5, foodSettling
+		d.held, d.arrived, d.crashed, d.counts = heldDuty{Setpoint: s.setpoint()}, false, false, false
 	}
 	off := math.Inf(1)
 	if s.temperature != nil && s.mayCool() {
 		off = math.Abs(*s.temperature - s.setpoint())
+		d.crashed = d.crashed || !d.arrived && off > crash
+	}
+	leeway, settling := s.differential()/2+0.75, time.Duration(0)
+	if s.probe == api.Air {
+		// The air leaps whenever the door opens.
+		leeway, settling = s.differential()/2+5, foodSettling
+		if d.crashed {
+			settling = crashSettling
+		}
 	}
 	if !d.arrived && off <= s.differential()/2 {
 		d.arrived, d.reached = true, s.now

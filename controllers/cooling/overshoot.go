@@ -7,11 +7,11 @@ import (
 )
 
 const (
-	// After a stop, air drifts on for up to 20 minutes and contents for up to 80.
-	airPatience      = 45 * time.Minute
-	contentsPatience = 2 * time.Hour
-	// recovering is the progress back towards the band that earns more patience: two steps of a probe.
-	recovering = 0.125
+	// After a stop, air drifts on for up to 20 minutes and contents behind a slow coil for hours.
+	airDrift, contentsDrift = 30 * time.Minute, 3 * time.Hour
+	// From then on the temperature must keep coming back, by progress kelvin in each stall, and never lose setback.
+	airStall, contentsStall = 30 * time.Minute, 4 * time.Hour
+	progress, setback       = 0.025, 0.1
 	// smoothing keeps a probe's noise from passing for progress.
 	smoothing = 5 * time.Minute
 	// farOut is how far outside the band is too far to be an overshoot, in kelvin.
@@ -23,13 +23,15 @@ const (
 type run struct {
 	role     api.Role
 	setpoint float64
-	// smooth is the temperature without its noise, as of noted.
-	smooth float64
-	noted  time.Duration
-	// mark is the farthest that it has gone, or the best that it has since recovered to.
-	mark float64
-	// since is when the run ended, or the overshoot last shrank.
+	// reading is the last one, and smooth the temperature without its noise, as of noted.
+	reading, smooth float64
+	noted           time.Duration
+	stopped         time.Duration
+	// mark is the best that the temperature has come back to, and since is when.
+	mark  float64
 	since time.Duration
+	// spent is true once it has moved away again, which is no longer the run's doing.
+	spent bool
 	// overshot is true from when the temperature leaves the band until it is well back inside.
 	overshot bool
 }
@@ -54,25 +56,29 @@ func (r *run) note(s situation) {
 			if s.asked(role) && (role == api.Compressor) == (temperature > s.setpoint()) || role != r.role {
 				setpoint = s.setpoint()
 			}
-			*r = run{role: role, setpoint: setpoint, smooth: temperature, noted: s.now, mark: temperature, since: s.now}
+			*r = run{role: role, setpoint: setpoint, reading: temperature, smooth: temperature, noted: s.now, stopped: s.now, mark: temperature, since: s.now}
 			return
 		}
 	}
-	r.smooth += (temperature - r.smooth) * min(1, (s.now-r.noted).Seconds()/smoothing.Seconds())
-	r.noted = s.now
+	r.smooth += (r.reading - r.smooth) * min(1, (s.now-r.noted).Seconds()/smoothing.Seconds())
+	r.reading, r.noted = temperature, s.now
 	past, halfBand := (r.smooth-s.setpoint())*r.direction(), s.differential()/2
 	r.overshot = (temperature-s.setpoint())*r.direction() >= halfBand || r.overshot && past > halfBand/2
+	drift := contentsDrift
+	if s.probe == api.Air {
+		drift = airDrift
+	}
 	switch further := (r.smooth - r.mark) * r.direction(); {
-	case further > 0:
-		r.mark = r.smooth
-	case further <= -recovering && past > 0 && r.patience(s) > 0:
+	case s.now < r.stopped+drift, further <= -progress && r.patience(s) > 0:
 		r.mark, r.since = r.smooth, s.now
+	case further >= setback:
+		r.spent = true
 	}
 }
 
 // patience is how much longer the opposite load should wait.
 func (r run) patience(s situation) time.Duration {
-	if r.role == "" || s.thermostat.Spec.Mode != api.ModeAuto {
+	if r.role == "" || r.spent || s.thermostat.Spec.Mode != api.ModeAuto {
 		return 0
 	}
 	halfBand := s.differential() / 2
@@ -81,7 +87,7 @@ func (r run) patience(s situation) time.Duration {
 		return 0
 	}
 	if s.probe == api.Air {
-		return r.since + airPatience - s.now
+		return r.since + airStall - s.now
 	}
-	return r.since + contentsPatience - s.now
+	return r.since + contentsStall - s.now
 }

@@ -8,25 +8,35 @@ const (
 	// usualBand suits a 20-litre fermenter. Starts go with one over its square root.
 	usualBand = 0.026
 	// leastBand is about as finely as the contents can be known.
-	leastBand = 0.009
+	leastBand = 0.011
 	// unseenAir widens the band where the air is only inferred.
 	unseenAir = 1.4
 	// standInBand makes the air swing about as far as under a plain thermostat.
 	standInBand = 0.15
 
 	// The band goes with these powers of how quickly the air moves the contents,
-	// the coil moves the air, and the contents move the air.
+	// the coil the air, the contents the air, and the air the coil.
 	byContents = 0.6
 	byCoil     = -0.2
 	byAir      = 0.1
+	byStore    = -0.2
 	// A load that runs all the time would have its band wider by this many times.
-	byCoolDuty = 2.6
+	byCoolDuty = 4.2
 	byHeatDuty = 0.5
 	// Short runs make sharp troughs, which may go deeper than the band for the same mean.
 	coolDepth       = 1.22
 	coolDepthByDuty = 0.6
 	heatDepth       = 0.55
-	heatShare       = 1.0
+	// beltCycle is the shortest cycle, in seconds, wanted of a heater on the contents.
+	beltCycle = 1500
+	heatShare = 1.0
+
+	// On a cold crash the air cycles above its floor by this many kelvin. Quick
+	// contents arrive soon enough with longer cycles, which saves starts.
+	usualRoom = 3.0
+	leastRoom = 0.5
+	byRoom    = 1.3
+	roomShare = 0.75
 
 	// The load that pushes the way the fridge drifts anyway waits for this many bands.
 	reluctantCooling = 3.0
@@ -40,8 +50,8 @@ type load struct {
 	on, opposite Relays
 	// sign is the way it moves the temperature: −1 or +1.
 	sign float64
-	// bound is how far past the setpoint it may take the air.
-	bound float64
+	// bound is how far past the setpoint it may take the air, which must be room inside that for a start.
+	bound, room float64
 	// It starts when the contents would otherwise stray by early, and stops when they will overshoot by late.
 	early, late float64
 }
@@ -52,17 +62,20 @@ func (s *Strategy) loads(f *forecast, rules Rules) (compressor, heater load) {
 	coolDuty := share(need, cooling)
 	heatDuty := share(-need, v[heaterOnAir]+f.asAir(v[heaterOnContents]))
 
+	// The filter holds logarithms, so powers are products.
+	beyondUsual := func(i int) float64 { return s.filter.x[i] - beliefs[i].guess }
 	band, coolBand := standInBand, standInBand
 	if s.hadContents {
-		// The filter holds logarithms, so powers are products.
-		beyondUsual := func(i int) float64 { return s.filter.x[i] - beliefs[i].guess }
-		scale := math.Exp(byContents*beyondUsual(airOnContents) + byCoil*beyondUsual(coilOnAir) + byAir*beyondUsual(contentsOnAir))
+		scale := math.Exp(byContents*beyondUsual(airOnContents) + byCoil*beyondUsual(coilOnAir) +
+			byAir*beyondUsual(contentsOnAir) + byStore*beyondUsual(airOnCoil))
 		if band = math.Hypot(usualBand*scale, leastBand); !s.hadAir {
 			band *= unseenAir
 		}
 		coolBand = band * (1 + byCoolDuty*coolDuty)
 	}
 	heatBand := band * heatShare * (1 + byHeatDuty*heatDuty)
+	// A belt acts at once, so any band could be held, at the cost of the relay.
+	heatBand = max(heatBand, v[heaterOnContents]*heatDuty*(1-heatDuty)*beltCycle/(1+heatDepth))
 
 	compressor = load{
 		on: Relays{Compressor: true}, opposite: Relays{Heater: true}, sign: -1, bound: f.setpoint - rules.Floor - airMargin,
@@ -72,6 +85,8 @@ func (s *Strategy) loads(f *forecast, rules Rules) (compressor, heater load) {
 		on: Relays{Heater: true}, opposite: Relays{Compressor: true}, sign: 1, bound: rules.Ceiling - f.setpoint - airMargin,
 		early: heatBand, late: heatBand * heatDepth,
 	}
+	room := max(leastRoom, usualRoom*math.Exp(byRoom*beyondUsual(airOnContents)))
+	compressor.room, heater.room = min(room, roomShare*compressor.bound), min(room, roomShare*heater.bound)
 	if need > 0 {
 		heater.early, heater.late = heater.early*reluctantHeating, 0
 	} else {

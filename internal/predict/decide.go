@@ -20,9 +20,8 @@ type Decision struct {
 }
 
 const (
-	// airMargin is kept from the air's bounds, and a start needs airRoom more, in kelvin.
+	// airMargin is kept from the air's bounds, in kelvin.
 	airMargin = 0.15
-	airRoom   = 0.9
 	// With the air this far on the wrong side of the setpoint, no forecast can forbid a start.
 	overdue = 4
 	// pulseCost is how long the overshoot of a shortest run counts for, against the error of waiting.
@@ -64,7 +63,7 @@ func (s *Strategy) wants(f *forecast, l load, rules Rules) (run, bounded bool) {
 	// Once started it must run its shortest time, which in a small fridge is a great deal.
 	pulsed := f.after(rules.MinOn, l.on)
 	overshoot, airPast := pulsed.reach(l.sign, Relays{})
-	if airPast > l.bound || airNow > l.bound-airRoom {
+	if airPast > l.bound || airNow > l.bound-l.room {
 		return false, true
 	}
 	if overshoot <= stray || !rules.MayCool || !rules.MayHeat {

@@ -1,0 +1,158 @@
+package cooling
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fridge/fridge/api"
+)
+
+// bench plays situations to one memory, with relays that obey at once.
+type bench struct {
+	s situation
+	m *memory
+}
+
+func newBench(mode api.Mode, probe api.Role, setpoint float64) *bench {
+	s := situation{
+		fridge:     &api.Fridge{Spec: api.FridgeSpec{Probes: []api.Role{probe}, Relays: []api.Role{api.Compressor, api.Heater}}},
+		thermostat: &api.Thermostat{Spec: api.ThermostatSpec{Mode: mode, Setpoint: setpoint}},
+		relays:     map[api.Role]*api.Relay{api.Compressor: {}, api.Heater: {}},
+	}
+	return &bench{s, newMemory(s)}
+}
+
+// after decides on a reading some time later. NaN is no reading.
+func (b *bench) after(wait time.Duration, celsius float64) decision {
+	s := &b.s
+	s.now += wait
+	s.probe, s.temperature = s.fridge.Spec.Probes[0], &celsius
+	if math.IsNaN(celsius) {
+		s.probe, s.temperature = "", nil
+	}
+	if s.fridge.Has(api.Air) {
+		s.air = s.temperature
+	} else {
+		s.contents = s.temperature
+	}
+	b.m.note(*s)
+	d := decide(*s, b.m)
+	for role, relay := range s.relays {
+		relay.Spec.Energized, relay.Status.Energized = d.wants(role), d.wants(role)
+	}
+	b.m.note(*s)
+	return d
+}
+
+func (d decision) letter() string {
+	switch {
+	case d.compressor:
+		return "C"
+	case d.heater:
+		return "H"
+	}
+	return "."
+}
+
+func TestHysteresisSwitchesAtTheEdges(t *testing.T) {
+	for _, c := range []struct {
+		mode     api.Mode
+		probe    api.Role
+		readings []float64
+		want     string
+	}{
+		{api.ModeCool, api.Air, []float64{10.9, 11, 9.1, 9, 10.9, 0}, ".CC..."},
+		{api.ModeCool, api.Contents, []float64{10.2, 10.25, 9.8, 9.75}, ".CC."},
+		{api.ModeHeat, api.Air, []float64{9.1, 9, 10.9, 11, 20}, ".HH.."},
+		{api.ModeAuto, api.Air, []float64{11, 10.1, 10, 10.9, 11}, "CC..C"},
+		{api.ModeAuto, api.Air, []float64{9, 9.9, 10}, "HH."},
+		{api.ModeStandby, api.Air, []float64{20, 0}, ".."},
+	} {
+		b, got := newBench(c.mode, c.probe, 10), ""
+		for _, reading := range c.readings {
+			got += b.after(10*time.Minute, reading).letter()
+		}
+		if got != c.want {
+			t.Errorf("%s on %s, %v: got %s, want %s", c.mode, c.probe, c.readings, got, c.want)
+		}
+	}
+}
+
+func TestAnOvershootIsAnsweredOnlyWhenItStopsPassing(t *testing.T) {
+	for name, c := range map[string]struct {
+		reading          func(hours float64) float64
+		earliest, latest float64
+	}{
+		"recovering": {func(h float64) float64 { return 17.2 + 0.03*h }, math.Inf(1), math.Inf(1)},
+		"stuck":      {func(float64) float64 { return 17.2 }, 6, 8},
+		"noisy":      {func(h float64) float64 { return 17.2 + math.Round(math.Sin(h*700))/16 }, 6, 12},
+		"worsening":  {func(h float64) float64 { return 17.7 - 0.2*h }, 3, 4},
+		"plunging":   {func(h float64) float64 { return 17.7 - 3*h }, 0.9, 1.1},
+	} {
+		b := newBench(api.ModeAuto, api.Contents, 18)
+		b.after(0, 19)
+		b.after(time.Hour, 18)
+		heats := math.Inf(1)
+		for hours := 0.0; hours < 24; hours += 1.0 / 60 {
+			if b.after(time.Minute, c.reading(hours)).heater {
+				heats = hours
+				break
+			}
+		}
+		if heats < c.earliest || heats > c.latest {
+			t.Errorf("%s: heating after %.1f h, want %v to %v", name, heats, c.earliest, c.latest)
+		}
+	}
+}
+
+func TestANewSetpointNeedsNoPatience(t *testing.T) {
+	b := newBench(api.ModeAuto, api.Contents, 18)
+	b.after(0, 19)
+	b.after(time.Hour, 18)
+	b.s.thermostat.Spec.Setpoint = 20
+	if d := b.after(time.Minute, 18); !d.heater {
+		t.Errorf("not heating: %s", d.reason)
+	}
+}
+
+func TestBlindDuty(t *testing.T) {
+	// hold cycles at 40% for a day.
+	hold := func(b *bench) {
+		for range 24 {
+			b.after(36*time.Minute, b.s.setpoint()+1)
+			b.after(24*time.Minute, b.s.setpoint()-1)
+		}
+	}
+	for name, c := range map[string]struct {
+		setpoint float64
+		before   func(*bench)
+		want     string
+	}{
+		"a freezer, unlearned":  {-18, func(*bench) {}, "65%"},
+		"a fridge, unlearned":   {4, func(*bench) {}, "15%"},
+		"a cellar, unlearned":   {12, func(*bench) {}, "everything stays off"},
+		"a freezer":             {-18, hold, "40%"},
+		"a fridge, a tenth off": {4, hold, "36%"},
+		"another setpoint":      {4, func(b *bench) { hold(b); b.s.thermostat.Spec.Setpoint = 8 }, "15%"},
+		"food still cooling":    {4, func(b *bench) { b.after(0, 20); hold(b) }, "15%"},
+		"a probe stuck warm":    {4, func(b *bench) { hold(b); b.after(36*time.Minute, 5); b.after(30*time.Hour, 5) }, "36%"},
+		"the config's own":      {4, func(b *bench) { hold(b); b.s.fridge.Spec.Compressor.BlindDuty = new(0.5) }, "50%"},
+	} {
+		b := newBench(api.ModeCool, api.Air, c.setpoint)
+		c.before(b)
+		if got := b.after(time.Minute, math.NaN()).reason; !strings.Contains(got, c.want) {
+			t.Errorf("%s: %q, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestAPanicInTheModelLeavesHysteresisInCharge(t *testing.T) {
+	b := newBench(api.ModeCool, api.Air, 4)
+	b.s.thermostat.Spec.Strategy = api.Predictive
+	b.m.predictor.model = nil
+	if d := b.after(0, 8); !d.compressor || !strings.Contains(d.reason, "by hysteresis") || b.m.predictor.failure == nil {
+		t.Errorf("got %+v, and the failure %v", d, b.m.predictor.failure)
+	}
+}
