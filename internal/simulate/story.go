@@ -17,7 +17,7 @@ const (
 	doorVisit = 20 * time.Second
 )
 
-func inDays(d time.Duration) float64 { return d.Hours() / 24 }
+func inDays(d time.Duration) float64 { return d.Seconds() / (24 * 3600) }
 
 func onDay(day float64) time.Duration {
 	return time.Duration(day * 24 * float64(time.Hour)).Round(Tick)
