@@ -131,7 +131,7 @@ func TestTheFailurePolicyDecidesWhenThereIsNoVerdict(t *testing.T) {
 		"no answer within 10ms":  slow,
 		"caFile":                 untrusted,
 		"EOF":                    hook(t, "validating", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }),
-		"HTTP status 307":        hook(t, "validating", http.RedirectHandler("/private-path", 307).ServeHTTP),
+		"HTTP status 307":        hook(t, "validating", http.RedirectHandler("/private-path", http.StatusTemporaryRedirect).ServeHTTP),
 		"not an AdmissionReview": saying("<html>"),
 		"needs apiVersion":       saying(`{"response": {"allowed": true}}`),
 		"not the request's uid":  saying(`{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": {"allowed": true}}`),
