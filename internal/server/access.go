@@ -70,7 +70,7 @@ func isProxied(r *http.Request) bool {
 
 func (g gate) authorize(r *http.Request, who identity) *refusal {
 	// A web page can point a name of its own at 127.0.0.1, but cannot hide that name.
-	if g.open && !g.isOwnHost(r.Host) {
+	if g.open && !g.isOwnHost(r) {
 		return refuse(http.StatusForbidden, "this listener answers only to localhost, not to %.100q; behind a proxy, set `http.auth: always` in the config", r.Host)
 	}
 	switch {
@@ -90,12 +90,13 @@ func (g gate) authorize(r *http.Request, who identity) *refusal {
 	return nil
 }
 
-func (g gate) isOwnHost(hostPort string) bool {
-	host := strings.TrimSuffix(strings.ToLower((&url.URL{Host: hostPort}).Hostname()), ".")
+func (g gate) isOwnHost(r *http.Request) bool {
+	host := strings.TrimSuffix(strings.ToLower((&url.URL{Host: r.Host}).Hostname()), ".")
 	if address, err := netip.ParseAddr(host); err == nil {
 		return address.IsLoopback()
 	}
-	return host == "" || host == "localhost" || strings.HasSuffix(host, ".localhost") || host == g.host
+	return host == "" || host == "localhost" || strings.HasSuffix(host, ".localhost") || host == g.host ||
+		host == CertificateName && r.TLS != nil
 }
 
 // caller names the token and the address that it came from, as in "admin@192.168.1.20".

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -87,6 +88,11 @@ func TestTheCertificateHoldsAtAnyDateAndAcrossStarts(t *testing.T) {
 		if got := status(t, &tls.Config{RootCAs: trusted, ServerName: CertificateName, Time: date}, "https://"+address+"/x"); got != 200 {
 			t.Errorf("in %d: got %d", year, got)
 		}
+	}
+	byName := httptest.NewRecorder()
+	gate{Server: s, open: true}.ServeHTTP(byName, httptest.NewRequest("GET", "https://"+CertificateName+":8443/x", nil))
+	if plain := send(gate{Server: s, open: true}, "GET /x", "Host: "+CertificateName); byName.Code != 200 || plain.Code != 403 {
+		t.Errorf("under the certificate's name, loopback answers %d by HTTPS and %d by HTTP", byName.Code, plain.Code)
 	}
 }
 
