@@ -60,8 +60,8 @@ var (
 	unseenKinds = []api.Resource{
 		api.Doors.Resource, api.Probes.Resource, api.Relays.Resource, api.Fridges.Resource, api.Events.Resource, api.Leases.Resource,
 	}
-	// These choose nothing: they put back what was there, clear away, or report.
-	unseenCallers = []string{"start", "body", "collector", "alarm"}
+	// These choose nothing: they put back what was there, mirror the config, clear away, or report.
+	unseenCallers = []string{"start", "body", "collector", "alarm", "defrost"}
 )
 
 // concerns picks out the changes to what people set.

@@ -185,7 +185,7 @@ func TestWhatWebhooksSee(t *testing.T) {
 		false: {
 			change(admission.Builtin("body")), change(admission.Builtin("start")), create(admission.Builtin("alarm"), api.Alarms.Resource),
 			create(person, api.Doors.Resource), create(person, api.Relays.Resource), create(person, api.Probes.Resource),
-			create(person, api.Events.Resource), create(person, api.Leases.Resource),
+			create(admission.Builtin("defrost"), api.Defrosts.Resource), create(person, api.Events.Resource), create(person, api.Leases.Resource),
 			{Caller: person, Resource: api.Thermostats.Resource, Old: warm, New: warm},
 			{Caller: person, Resource: api.Thermostats.Resource, Old: cold, New: warm, Part: client.Status},
 		},
