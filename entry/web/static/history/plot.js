@@ -1,0 +1,104 @@
+// Sets uPlot up: lines above, and a lane for each part below. A null is left as a gap in both.
+
+import {day} from '../words.js';
+
+/** @import {History} from '../types.js' */
+/** @import {Series} from './series.js' */
+
+const laneHeight = 28, barHeight = 8, fontSize = 12;
+
+/** @param {string} name */
+function colour(name) {
+  return getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
+}
+
+/** @param {number} scale */
+function font(scale = 1) {
+  return `${fontSize * scale}px ${getComputedStyle(document.body).fontFamily}`;
+}
+
+/** @param {HTMLElement} holder @param {Series[]} lanes */
+export function sizeFor(holder, lanes) {
+  return {width: holder.clientWidth, height: (holder.clientWidth < 500 ? 210 : 270) + lanes.length * laneHeight};
+}
+
+/** @param {History} history @param {Series[]} lines @returns {uPlot.AlignedData} */
+export function columns(history, lines) {
+  return [history.time, history.temperature.max, history.temperature.min, ...lines.map(line => line.values).reverse()];
+}
+
+/**
+ * @param {HTMLElement} holder
+ * @param {() => {history: History, lines: Series[], lanes: Series[]}} shown
+ * @param {(index: ?number) => void} onCursor
+ */
+export function newPlot(holder, shown, onCursor) {
+  const {history, lines, lanes} = shown();
+  const axis = {stroke: () => colour('quiet'), font: font(), ticks: {show: false}};
+  const edge = {stroke: 'transparent', points: {show: false}};
+  return new uPlot({
+    ...sizeFor(holder, lanes),
+    padding: [10, 14, lanes.length * laneHeight, 0],
+    legend: {show: false},
+    cursor: {y: false, points: {show: false}, drag: {x: false, y: false}},
+    scales: {
+      x: {range: () => [shown().history.time[0], Date.parse(shown().history.to) / 1000]},
+      y: {range: (_, low, high) => low === null ? [0, 10] : [Math.floor(low - 0.3), Math.ceil(high + 0.3)]},
+    },
+    axes: [
+      {...axis, size: 28, space: 76, grid: {show: false}, values: (_, times, __, ___, step) => times.map(time => tick(time, step))},
+      {...axis, size: 42, space: 36, grid: {stroke: () => colour('line'), width: 1}, values: (_, values) => values.map(value => `${value}°`.replace('-', '−'))},
+    ],
+    series: [{}, edge, edge, ...lines.map(lineStyle).reverse()],
+    bands: [{series: [1, 2], fill: () => `${colour('cooling')}30`}],
+    hooks: {draw: [plot => drawLanes(plot, shown().history, shown().lanes)], setCursor: [plot => onCursor(plot.cursor.idx ?? null)]},
+  }, columns(history, lines), holder);
+}
+
+/** @param {Series} line @param {number} index @returns {uPlot.Series} */
+function lineStyle(line, index) {
+  const stroke = () => colour(line.colour);
+  if (index === 1) return {stroke, width: 1.5, dash: [5 * uPlot.pxRatio, 4 * uPlot.pxRatio], paths: uPlot.paths.stepped?.({align: 1}), points: {show: false}};
+  return {stroke, width: index === 0 ? 2.25 : 1, points: {show: false, size: 4, fill: stroke, filter: lonely}};
+}
+
+/** A reading between two gaps has no line, so it gets a dot. @param {uPlot} plot @param {number} series */
+function lonely(plot, series) {
+  const values = plot.data[series];
+  return [...values.keys()].filter(i => values[i] !== null && (values[i - 1] ?? null) === null && (values[i + 1] ?? null) === null);
+}
+
+/** @param {number} seconds @param {number} step */
+function tick(seconds, step) {
+  /** @type {Intl.DateTimeFormatOptions} */
+  const format = step < day ? {hour: 'numeric', minute: '2-digit'} : step < 28 * day ? {day: 'numeric', month: 'short'} : {month: 'short'};
+  return new Date(seconds * 1000).toLocaleString(undefined, format);
+}
+
+/** @param {uPlot} plot @param {History} history @param {Series[]} lanes */
+function drawLanes(plot, history, lanes) {
+  const {ctx, bbox} = plot, scale = uPlot.pxRatio, track = colour('line');
+  /** @param {number} time */
+  const x = time => Math.round(Math.min(plot.valToPos(time, 'x', true), bbox.left + bbox.width));
+  ctx.save();
+  ctx.font = font(scale);
+  ctx.textAlign = 'left';
+  ctx.textBaseline = 'bottom';
+  lanes.forEach((lane, row) => {
+    const top = ctx.canvas.height - ((lanes.length - row - 1) * laneHeight + barHeight) * scale, active = colour(lane.colour);
+    ctx.fillStyle = colour('quiet');
+    ctx.fillText(lane.label, bbox.left, top - 2 * scale);
+    lane.values.forEach((share, i) => {
+      if (share === null) return;
+      const left = x(history.time[i]), width = Math.max(1, x(history.time[i] + history.step) - left);
+      ctx.fillStyle = track;
+      ctx.fillRect(left, top, width, barHeight * scale);
+      // A door that was open for seconds must still show.
+      ctx.globalAlpha = share && 0.3 + 0.7 * share;
+      ctx.fillStyle = active;
+      ctx.fillRect(left, top, width, barHeight * scale);
+      ctx.globalAlpha = 1;
+    });
+  });
+  ctx.restore();
+}

@@ -1,0 +1,38 @@
+// Chooses what of a history is drawn, and in which colour.
+
+import {capital} from '../words.js';
+
+/** @import {Column, History, State} from '../types.js' */
+/** @typedef {{label: string, colour: string, values: Column}} Series The colour names a CSS variable. */
+
+/** The temperature and the setpoint come first, and then any probe that is not the control probe. @param {History} history @param {State} state @returns {Series[]} */
+export function linesOf(history, state) {
+  const control = 'contents' in state.probes ? 'contents' : 'air';
+  const others = Object.entries(history.probes).filter(([role]) => role !== control);
+  return [
+    {label: others.length ? capital(control) : 'Temperature', colour: 'cooling', values: history.temperature.mean},
+    {label: 'Setpoint', colour: 'quiet', values: history.setpoint},
+    ...others.map(([role, values]) => ({label: capital(role), colour: role, values})),
+  ];
+}
+
+/** The share of the time that each fitted part was active. @param {History} history @param {State} state @returns {Series[]} */
+export function lanesOf(history, state) {
+  return [
+    {label: 'Compressor', colour: 'cooling', values: history.compressor, fitted: state.compressor !== null},
+    {label: 'Heater', colour: 'heating', values: history.heater, fitted: state.heater !== null},
+    {label: 'Door open', colour: 'door', values: history.door, fitted: true},
+    {label: 'Defrost', colour: 'defrosting', values: history.defrost, fitted: state.defrost !== null},
+  ].filter(lane => lane.fitted || lane.values.some(Boolean));
+}
+
+/** @param {Column} values */
+export function known(values) {
+  return values.filter(value => value !== null);
+}
+
+/** @param {Column} values */
+export function mean(values) {
+  const numbers = known(values);
+  return numbers.length ? numbers.reduce((sum, value) => sum + value) / numbers.length : null;
+}

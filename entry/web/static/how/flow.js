@@ -1,0 +1,75 @@
+import {changed, device, isLive} from '../device.js';
+import {html, say} from '../dom.js';
+import {follow} from '../stream.js';
+import {diagram} from './diagram.js';
+import {player} from './player.js';
+import {beats, inOrder, newsFilter, sentence} from './story.js';
+
+/** @import {Step} from '../types.js' */
+/** @typedef {{controllers?: string[], steps?: Step[], missed?: number}} Batch */
+
+const mostLines = 150, retryAfter = 3000;
+
+/** The diagram and the log, fed by the fridge's own trace. @param {() => void} onDamage Called when anyone breaks or mends something. */
+export function flow(onDamage) {
+  const holder = html('div'), lines = html('ol', {class: 'log', tabindex: 0, 'aria-label': 'Events, oldest first'});
+  const routine = html('input', {type: 'checkbox'}), status = html('p', {class: 'small quiet'});
+  const isNews = newsFilter();
+  /** @type {{board: ReturnType<typeof diagram>, play: ReturnType<typeof player>} | undefined} */
+  let stage;
+  /** @type {(() => void) | undefined} */
+  let close;
+  let retryAt = 0, joined = false, count = 0;
+
+  /** @param {?Batch} batch */
+  function hear(batch) {
+    if (!joined) {
+      const board = diagram(batch?.controllers ?? []);
+      holder.replaceChildren(board.element);
+      stage = {board, play: player(board)};
+      joined = true;
+      changed();
+    }
+    const steps = inOrder(batch?.steps ?? []), news = steps.filter(isNews), shown = beats(routine.checked ? steps : news);
+    count += steps.length + (batch?.missed ?? 0);
+    if (steps.some(step => step.what === 'break' || step.what === 'mend')) onDamage();
+    stage?.play(shown);
+    if (shown.length) write(shown.slice(-mostLines).map(sentence));
+  }
+
+  /** @param {[string, string][]} sentences */
+  function write(sentences) {
+    const following = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40;
+    lines.append(...sentences.map(([where, what]) => html('li', {'data-where': where}, html('span', {}, where), ' ', html('span', {}, what))));
+    while (lines.children.length > mostLines) lines.firstElementChild?.remove();
+    if (following) lines.scrollTop = lines.scrollHeight;
+  }
+
+  /** The fridge traces only while someone watches. */
+  function rest() {
+    close?.();
+    close = undefined;
+    joined = false;
+  }
+
+  /** @param {Record<string, boolean>} crashed */
+  function update(crashed) {
+    if (!isLive()) rest();
+    else if (!close && performance.now() > retryAt) {
+      close = follow('page/trace', hear, () => {
+        rest();
+        retryAt = performance.now() + retryAfter;
+      });
+    }
+    stage?.board.markCrashed(crashed);
+    const trouble = device.link === 'live' && retryAt ? 'Not following: too many may be watching. Trying again…' : 'Not following yet.';
+    say(status, joined ? `${count.toLocaleString()} real events so far` : trouble);
+  }
+
+  return {
+    diagram: html('section', {class: 'card flow', 'aria-label': 'Diagram'}, holder),
+    log: html('section', {class: 'card events', 'aria-label': 'Events'}, html('div', {class: 'heading'}, html('h3', {}, 'What just happened'), status), lines,
+      html('label', {class: 'check small'}, routine, 'Show the routine too: every probe reading')),
+    update, rest,
+  };
+}

@@ -1,0 +1,23 @@
+import {svg} from './dom.js';
+
+/** @type {Record<string, string>} */
+const outlines = {
+  now: 'M10 13.5V5a2 2 0 0 1 4 0v8.5a4.3 4.3 0 1 1-4 0zM12 10v7',
+  profiles: 'M3 14h5l4-7h4v11h5',
+  how: 'M4 4h6v6H4zM14 14h6v6h-6zM10 7h4a3 3 0 0 1 3 3v4M14 17h-4a3 3 0 0 1-3-3v-4',
+  cooling: 'M12 3v18M4.2 7.5l15.6 9M4.2 16.5l15.6-9M9.5 4l2.5 2.5L14.5 4M9.5 20l2.5-2.5 2.5 2.5',
+  heating: 'M7 20c-3-5 3-10 0-16M12 20c-3-5 3-10 0-16M17 20c-3-5 3-10 0-16',
+  defrosting: 'M12 3c3 4.5 6 7.5 6 11.5a6 6 0 0 1-12 0C6 10.5 9 7.5 12 3z',
+  idle: 'M9 6v12M15 6v12',
+  off: 'M12 3v8M7 6.5a7.5 7.5 0 1 0 10 0',
+  door: 'M6 21V4h12v17M3 21h18M14.5 12v1.5',
+  light: 'M9.5 21h5M9 17.5h6c0-3.5 3-4 3-8.5A6 6 0 0 0 6 9c0 4.5 3 5 3 8.5z',
+  alarm: 'M12 4 2.5 20h19zM12 10v4.5M12 17.3v.2',
+  minus: 'M5 12h14',
+  plus: 'M5 12h14M12 5v14',
+};
+
+/** @param {string} name */
+export function icon(name) {
+  return svg('svg', {class: 'icon', viewBox: '0 0 24 24', 'aria-hidden': 'true'}, svg('path', {d: outlines[name] ?? ''}));
+}

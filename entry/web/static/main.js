@@ -1,0 +1,54 @@
+// The page works as a controller does: whatever has changed, it looks at how things are and makes the screen agree.
+
+import {connect} from './connection.js';
+import {changed, device, onChange} from './device.js';
+import {byId, html, say, show} from './dom.js';
+import {drawFrame, unanswered} from './frame.js';
+import {howView} from './how/view.js';
+import {icon} from './icons.js';
+import {login} from './login.js';
+import {nowView} from './now/view.js';
+import {profilesView} from './profiles/view.js';
+import {several} from './words.js';
+
+const how = howView();
+const tabs = [
+  {id: 'now', label: 'Now', view: nowView()},
+  {id: 'profiles', label: 'Profiles', view: profilesView()},
+  {id: 'how', label: 'How it works', view: how},
+].map(tab => ({...tab, link: html('a', {href: `#${tab.id}`}, icon(tab.id), html('span', {}, tab.label))}));
+const alarmCount = html('span', {class: 'count'});
+const loginForm = login();
+
+function draw() {
+  const current = device.states.size ? tabs.find(tab => `#${tab.id}` === location.hash) ?? tabs[0] : null;
+  drawFrame();
+  show(loginForm, device.link === 'locked');
+  show(byId('tabs'), current);
+  say(alarmCount, unanswered() ? several(unanswered(), 'alarm') : '');
+  for (const tab of tabs) {
+    tab.link.setAttribute('aria-current', tab === current ? 'page' : 'false');
+    show(tab.view.element, tab === current);
+  }
+  if (current?.view !== how) how.rest();
+  current?.view.update();
+}
+
+tabs[0].link.append(alarmCount);
+byId('tabs').append(...tabs.map(tab => tab.link));
+byId('main').append(loginForm, ...tabs.map(tab => tab.view.element));
+onChange(draw);
+draw();
+
+addEventListener('hashchange', () => {
+  scrollTo(0, 0);
+  changed();
+});
+addEventListener('online', connect);
+document.addEventListener('visibilitychange', () => {
+  connect();
+  // No frame comes while the page is hidden, and a phone shows the last one when it returns.
+  draw();
+});
+setInterval(changed, 500); // for the countdowns
+connect();

@@ -1,0 +1,77 @@
+import {command} from '../api.js';
+import {device} from '../device.js';
+import {form, html, say, show} from '../dom.js';
+import {icon} from '../icons.js';
+import {complaint, confirmed, guard, segments} from '../widgets.js';
+import {capital, degrees} from '../words.js';
+
+/** @import {Part} from '../types.js' */
+
+/** Taps that come this close together make one command. */
+const settle = 600;
+
+/** The setpoint and the mode. @param {string} fridge @returns {Part} */
+export function thermostat(fridge) {
+  const id = `setpoint-${fridge}`, trouble = complaint(), modes = segments('Mode', setMode);
+  const input = html('input', {id, autocomplete: 'off', enterkeyhint: 'done', input: () => { edited = true; }, blur: send});
+  const label = html('label', {for: id}), range = html('span', {class: 'small quiet'}), settled = html('p', {class: 'settled'});
+  /** @param {string} text @param {number} direction */
+  const stepper = (text, direction) => html('button', {type: 'button', class: 'round', 'aria-label': text, click: () => nudge(direction)}, icon(direction > 0 ? 'plus' : 'minus'));
+  const controls = html('fieldset', {class: 'stack'},
+    form(send, {class: 'setpoint'}, html('div', {}, label, range), stepper('Colder', -1), input, stepper('Warmer', 1)),
+    modes.element);
+
+  // While a value is being typed or is on its way, the state must not write over it.
+  let edited = false, sending = 0, timer = 0;
+
+  /** @param {number} direction */
+  function nudge(direction) {
+    const state = device.states.get(fridge);
+    if (!state) return;
+    const step = state.unit === 'F' ? 1 : 0.5, typed = Number(input.value.replace('−', '-'));
+    const steps = (input.value && Number.isFinite(typed) ? typed : state.setpoint ?? 0) / step;
+    const next = (direction > 0 ? Math.floor(steps) + 1 : Math.ceil(steps) - 1) * step;
+    input.value = written(Math.min(Math.max(next, state.limits.min), state.limits.max));
+    edited = true;
+    clearTimeout(timer);
+    timer = setTimeout(send, settle);
+  }
+
+  async function send() {
+    clearTimeout(timer);
+    if (!edited) return;
+    edited = false;
+    if (!input.value.trim()) return;
+    sending++;
+    await trouble.attempt(() => command(fridge, {setpoint: input.value}));
+    sending--;
+  }
+
+  /** @param {string} mode */
+  async function setMode(mode) {
+    if (mode === device.states.get(fridge)?.mode) return;
+    if (mode === 'off' && !await confirmed(`Switch ${fridge} off?`, 'It will neither cool nor heat until you choose another mode.', 'Switch off')) return;
+    await trouble.attempt(() => command(fridge, {mode}));
+  }
+
+  return {
+    element: html('div', {class: 'thermostat'}, controls, settled, trouble.element),
+    update(state) {
+      const {limits, unit, setpoint} = state, wanted = setpoint === null ? '' : written(setpoint);
+      guard(controls);
+      say(label, `Setpoint, °${unit}`);
+      say(range, `${written(limits.min)} to ${written(limits.max)}`);
+      input.inputMode = limits.min < 0 ? 'text' : 'decimal'; // a phone's number pad may have no minus
+      if (!edited && !sending && input.value !== wanted) input.value = wanted;
+      show(modes.element, state.modes.length > 1);
+      modes.update(state.modes.map(mode => [mode, capital(mode)]), state.mode);
+      show(settled, !device.canWrite && setpoint !== null);
+      say(settled, `Setpoint ${degrees(setpoint ?? 0, unit)}, mode ${state.mode}`);
+    },
+  };
+}
+
+/** @param {number} value */
+function written(value) {
+  return String(value).replace('-', '−');
+}

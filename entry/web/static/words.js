@@ -1,0 +1,58 @@
+// Writes numbers and times for people.
+
+/** @import {Unit} from './types.js' */
+
+export const minute = 60, hour = 60 * minute, day = 24 * hour;
+
+/** One decimal, a true minus sign, and never −0.0. @param {number} value */
+export function decimal(value) {
+  return (Math.round(value * 10) / 10).toFixed(1).replace('-', '−');
+}
+
+/** @param {number} value @param {Unit} unit */
+export function degrees(value, unit) {
+  return `${decimal(value)}\u00a0°${unit}`;
+}
+
+/** Rounds as the fridge does. @param {number} celsius @param {Unit} unit */
+export function fromCelsius(celsius, unit) {
+  return unit === 'F' ? Math.round((celsius * 1.8 + 32) * 10) / 10 : celsius;
+}
+
+/** @param {number} value @param {Unit} unit */
+export function toCelsius(value, unit) {
+  return Math.round((unit === 'F' ? (value - 32) / 1.8 : value) * 100) / 100;
+}
+
+/** "3:10" under an hour, and a length above. @param {number} seconds */
+export function countdown(seconds) {
+  const left = Math.max(0, Math.ceil(seconds));
+  return left >= hour ? length(left) : `${Math.floor(left / minute)}:${String(left % minute).padStart(2, '0')}`;
+}
+
+/** The two largest units: "2 d 12 h". @param {number} seconds */
+export function length(seconds) {
+  const minutes = Math.round(seconds / minute), hours = Math.round(seconds / hour);
+  /** @param {number} large @param {string} largeName @param {number} small @param {string} smallName */
+  const pair = (large, largeName, small, smallName) => `${Math.floor(large)}\u00a0${largeName}${small ? ` ${small}\u00a0${smallName}` : ''}`;
+  if (minutes >= 24 * 60) return pair(hours / 24, 'd', hours % 24, 'h');
+  if (minutes >= 60) return pair(minutes / 60, 'h', minutes % 60, 'min');
+  return minutes ? `${minutes}\u00a0min` : `${Math.round(seconds)}\u00a0s`;
+}
+
+const dateAndTime = new Intl.DateTimeFormat(undefined, {day: 'numeric', month: 'short', hour: 'numeric', minute: '2-digit'});
+
+/** @param {string | number} time RFC 3339, or milliseconds. */
+export function moment(time) {
+  return dateAndTime.format(new Date(time));
+}
+
+/** @param {string} text */
+export function capital(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {number} count @param {string} noun */
+export function several(count, noun) {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,70 @@
+// Runs the binary under test on loopback.
+
+import {spawn} from 'node:child_process';
+import {once} from 'node:events';
+import {mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {createServer} from 'node:net';
+import {tmpdir} from 'node:os';
+import {join} from 'node:path';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {fileURLToPath} from 'node:url';
+
+// This bounds failures, and measures nothing.
+export const patience = 60_000;
+
+const binary = process.env.FRIDGE_BINARY ?? fileURLToPath(new URL('../../bin/fridge', import.meta.url));
+
+export async function eventually(what, done) {
+  for (const deadline = Date.now() + patience; !await done(); await sleep(50)) {
+    if (Date.now() > deadline) throw new Error(`gave up waiting for ${what}`);
+  }
+}
+
+async function freeAddress() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const {port} = server.address();
+  await new Promise(resolve => server.close(resolve));
+  return `127.0.0.1:${port}`;
+}
+
+/** Starts `fridge run`, which ends with the test. An argument may be a function of the test's folder. */
+export async function startFridge(t, config, ...args) {
+  const folder = mkdtempSync(join(tmpdir(), 'fridge-page-')), address = await freeAddress(), url = `http://${address}`;
+  const all = ['run', '--http', address, '--mqtt', 'off', '--data-dir', join(folder, 'data'), ...args.map(arg => arg instanceof Function ? arg(folder) : arg)];
+  if (config) {
+    writeFileSync(join(folder, 'fridge.yaml'), config);
+    all.push('--config', join(folder, 'fridge.yaml'));
+  }
+  let child, ended;
+  const fridge = {
+    url,
+    async start() {
+      let output = '';
+      child = spawn(binary, all, {stdio: ['ignore', 'ignore', 'pipe']});
+      child.stderr.on('data', text => { output = (output + text).slice(-4000); });
+      ended = once(child, 'close');
+      await eventually('the fridge to be ready', () => {
+        if (child.exitCode !== null) throw new Error(`the fridge ended: ${output}`);
+        return fetch(`${url}/readyz`).then(reply => reply.ok, () => false);
+      });
+    },
+    signal: name => child.kill(name),
+    kill() {
+      child.kill('SIGKILL');
+      return ended;
+    },
+    secret: name => readFileSync(join(folder, 'data', name), 'utf8').trim(),
+    get: async path => (await fetch(url + path)).json(),
+    async send(method, path, body) {
+      const reply = await fetch(url + path, {method, body});
+      if (!reply.ok) throw new Error(`${method} ${path}: ${await reply.text()}`);
+    },
+  };
+  t.after(async () => {
+    await fridge.kill();
+    rmSync(folder, {recursive: true});
+  });
+  await fridge.start();
+  return fridge;
+}
