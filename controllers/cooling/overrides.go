@@ -5,21 +5,32 @@ import (
 
 	"github.com/fridge/fridge/api"
 	"github.com/fridge/fridge/controllers"
+	"github.com/fridge/fridge/informer"
 )
 
-// fanPause is how long an open door stops the fan. It then resumes, so that a broken switch cannot stop it for good.
+// fanPause is the longest that an open door stops the fan. It resumes then, or
+// when the door alarm fires, so that a broken switch cannot stop it for good.
 const fanPause = 15 * time.Minute
 
-// overrides amend a decision for reasons other than the temperature.
-type overrides struct{}
+// overrides amend a decision for reasons other than the temperature: the door, a defrost, an alarm.
+type overrides struct {
+	defrosts informer.Lister[*api.Defrost]
+	alarms   informer.Lister[*api.Alarm]
+	phases   map[api.Key]phase
+}
 
-func newOverrides(controllers.Env) (*overrides, []controllers.Watch) { return &overrides{}, nil }
+func newOverrides(env controllers.Env) (*overrides, []controllers.Watch) {
+	defrosts, alarms := controllers.Informer(env, api.Defrosts), controllers.Informer(env, api.Alarms)
+	return &overrides{defrosts: defrosts, alarms: alarms, phases: map[api.Key]phase{}},
+		[]controllers.Watch{controllers.On(defrosts), controllers.OnParts(alarms)}
+}
 
-func (*overrides) apply(s situation, m *memory, d decision) decision {
+func (o *overrides) apply(s situation, m *memory, d decision) decision {
 	d.fan = s.thermostat.Spec.Mode != api.ModeStandby
-	if left := m.doorSince + fanPause - s.now; s.doorOpen && left > 0 && s.fridge.Has(api.Fan) {
+	left := m.doorSince + fanPause - s.now
+	if s.doorOpen && left > 0 && s.fridge.Has(api.Fan) && o.active(api.KeyOf(s.fridge), api.AlarmDoorOpen) == nil {
 		d.fan = false
 		d.within(left)
 	}
-	return d
+	return o.defrost(s, o.takePrecautions(s, d))
 }

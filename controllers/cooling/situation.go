@@ -55,7 +55,7 @@ func (c *cooling) observe(key api.Key) (situation, bool) {
 // consider returns a probe's reading, and puts it in control if no better one is, or may yet be.
 func (c *cooling) consider(s *situation, role api.Role) *float64 {
 	probe, found := c.probes.Get(api.Part(api.KeyOf(s.fridge), role))
-	if !found {
+	if !found || c.overrides.distrusts(api.KeyOf(s.fridge), role) {
 		return nil
 	}
 	switch {

@@ -2,6 +2,11 @@ package app
 
 import (
 	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/controllers"
+	"github.com/fridge/fridge/controllers/alarm"
+	"github.com/fridge/fridge/controllers/defrost"
+	"github.com/fridge/fridge/controllers/notify"
+	"github.com/fridge/fridge/controllers/profile"
 	"github.com/fridge/fridge/entry"
 	"github.com/fridge/fridge/internal/admission"
 	"github.com/fridge/fridge/internal/rules"
@@ -23,4 +28,13 @@ func (a *App) alarmRules() []admission.Func {
 	return []admission.Func{rules.Profiles(a.Fridges), rules.Defrosts, rules.Alarms(a.Clock)}
 }
 
-func (a *App) alarmControllers() []builtin { return nil }
+func (a *App) alarmControllers() []builtin {
+	return []builtin{
+		{"profile", profile.New},
+		{"defrost", func(env controllers.Env) controllers.Controller { return defrost.New(env, a.Config.Fridges) }},
+		{"alarm", func(env controllers.Env) controllers.Controller {
+			return alarm.New(env, a.Config.Fridges, a.Hardware == SimulatedRelays)
+		}},
+		{"notify", func(env controllers.Env) controllers.Controller { return notify.New(env, a.Config.Notify, a.spawn) }},
+	}
+}

@@ -1,0 +1,76 @@
+// Package alarm watches over each fridge, and keeps an Alarm object for whatever goes wrong.
+//
+//	caches ──► situation ──► checks, each with a little memory ──► findings ──► Alarms
+//
+// It switches nothing. An Alarm's status may ask for a precaution, which cooling takes.
+package alarm
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/controllers"
+	"github.com/fridge/fridge/informer"
+	"github.com/fridge/fridge/internal/checkpoint"
+	"github.com/fridge/fridge/internal/config"
+)
+
+// tick is how often the checks run if nothing else wakes them. They need not see each reading.
+const tick = time.Minute
+
+type alarms struct {
+	env         controllers.Env
+	fridges     informer.Lister[*api.Fridge]
+	thermostats informer.Lister[*api.Thermostat]
+	doors       informer.Lister[*api.Door]
+	probes      informer.Lister[*api.Probe]
+	relays      informer.Lister[*api.Relay]
+	cache       informer.Lister[*api.Alarm]
+	watchers    map[api.Key]*watcher
+}
+
+// New returns the alarm controller. Its keys are those of fridges. In a dry run the
+// probes are real and the relays are not, so nothing is made of how the one answers the other.
+func New(env controllers.Env, fridges []config.Fridge, dryRun bool) controllers.Controller {
+	fridgeCache, doors := controllers.Informer(env, api.Fridges), controllers.Informer(env, api.Doors)
+	cache := controllers.Informer(env, api.Alarms)
+	c := &alarms{
+		env: env, fridges: fridgeCache, doors: doors, cache: cache, watchers: map[api.Key]*watcher{},
+		thermostats: controllers.Informer(env, api.Thermostats), probes: controllers.Informer(env, api.Probes),
+		relays: controllers.Informer(env, api.Relays),
+	}
+	now := env.Clock.Uptime()
+	for _, fridge := range fridges {
+		slot := checkpoint.Pace(checkpoint.At[memory](env.Checkpoints, "alarm/"+fridge.Name), now)
+		c.watchers[api.Named(fridge.Name)] = newWatcher(fridge, dryRun, slot, now)
+	}
+	return controllers.Controller{
+		Name:       "alarm",
+		Watches:    []controllers.Watch{controllers.On(fridgeCache), controllers.On(doors), controllers.OnChange(cache, onAlarm)},
+		Owns:       []controllers.Output{{Kind: api.Alarms.Kind, Field: "existence"}, {Kind: api.Alarms.Kind, Field: "status"}},
+		Reconciler: c,
+	}
+}
+
+func onAlarm(change informer.Change[*api.Alarm], enqueue func(api.Key)) {
+	enqueue(api.Named(change.Object.Spec.Fridge))
+}
+
+func (c *alarms) Reconcile(ctx context.Context, key api.Key) (controllers.Result, error) {
+	w := c.watchers[key]
+	if w == nil {
+		return controllers.Done(), c.forget(ctx, key)
+	}
+	s, found := c.observe(key)
+	if !found {
+		return controllers.AgainAfter(tick), nil
+	}
+	var failures []error
+	for _, f := range w.check(s) {
+		failures = append(failures, c.record(ctx, key, f))
+	}
+	failures = append(failures, w.slot.Keep(w.memory, s.now, w.urgent))
+	return controllers.AgainAfter(w.wait(s)), errors.Join(failures...)
+}

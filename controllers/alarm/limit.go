@@ -1,0 +1,162 @@
+package alarm
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/config"
+	"github.com/fridge/fridge/internal/recipe"
+)
+
+const (
+	// clearOfBand keeps the default limits outside a wide differential, in kelvin.
+	clearOfBand     = 3
+	defaultRecovery = 1
+	// headway is the least that counts as being on the way: two steps of a probe.
+	headway = 0.12
+	// excuseLasts is how long after its cause an excursion may begin and still be excused.
+	excuseLasts = 30 * time.Minute
+	// powerCutSettles lets the warmth of a door that was open at the time pass.
+	powerCutSettles = 4 * time.Minute
+)
+
+// excursion follows the temperature beyond one limit.
+type excursion struct {
+	// Outside is how long it has been there.
+	Outside time.Duration
+	// Excused is true after a start, a defrost, a new setting or another control probe. Calm is the time well inside the limit since.
+	Excused bool
+	Calm    time.Duration
+	// Mark is the reading to beat, which has stood for Stalled. Only headway resets that: a further excuse does not.
+	Mark    float64
+	Stalled time.Duration
+	// Turned is true once there has been headway, and Defrosted if a defrost came since the last.
+	Turned, Defrosted bool
+}
+
+func (e *excursion) excuse() { e.Excused, e.Calm = true, 0 }
+
+// limit returns the temperature at which a side's alarm fires, if it has one now.
+func (w *watcher) limit(s *situation, d side, probe api.Role) (float64, bool) {
+	settings := w.config.Alarms
+	fixed, by := pick(d, settings.Warm.Above, settings.Cold.Below), pick(d, settings.Warm.By, settings.Cold.By)
+	switch {
+	case fixed != nil:
+		return *fixed, true
+	case s.setting.Mode == api.ModeStandby && (s.fridge.Has(api.Compressor) || s.fridge.Has(api.Heater)):
+		return 0, false // switched off, so the setpoint means nothing
+	case by != nil:
+		return s.setting.Setpoint + d.of(*by), true
+	}
+	return s.setting.Setpoint + d.of(max(config.DefaultAlarmMargin, s.halfBand(probe)+clearOfBand)), true
+}
+
+// recovered reports whether a reading is far enough inside a limit to end its alarm.
+func (w *watcher) recovered(s *situation, d side, celsius, limit float64) bool {
+	band := float64(defaultRecovery)
+	if room := d.of(limit - s.setting.Setpoint); room > 0 {
+		band = min(band, room/2)
+	}
+	if given := w.config.Alarms.Recovery; given != nil {
+		band = *given
+	}
+	return d.of(limit-celsius) >= band
+}
+
+func (w *watcher) checkLimit(s *situation, d side, e *excursion) {
+	name := pick(d, api.AlarmTooWarm, api.AlarmTooCold)
+	probe, celsius, ok := s.control()
+	// The small steps of a ramp are no excuse.
+	if math.Abs(s.setting.Setpoint-w.Setpoint) >= 0.5 || s.setting.Mode != w.Mode || s.defrosting || ok && probe != w.Probe {
+		e.excuse()
+	}
+	limit, limited := w.limit(s, d, probe)
+	if !limited || ok && w.recovered(s, d, celsius, limit) {
+		w.clear(s, name)
+	}
+	if !ok {
+		return
+	}
+	if !limited || d.of(celsius-limit) <= 0 {
+		// What hovers about the limit on its way in has not arrived yet.
+		calm := e.Calm
+		if !limited || w.recovered(s, d, celsius, limit) {
+			calm += s.passed
+		}
+		*e = excursion{Excused: e.Excused && calm < excuseLasts, Calm: calm}
+		return
+	}
+	e.follow(s, d.of(celsius))
+	delay := pick(d, w.config.Alarms.Warm.Delay, w.config.Alarms.Cold.Delay)
+	if e.Outside > delay && !(e.Excused && e.Stalled < e.patience(s, d, probe)) && s.active[name] == nil {
+		w.raise(name, fmt.Sprintf("the %s probe reads %s, and has been %s %s for %s", probe, s.format(celsius),
+			pick(d, "above", "below"), s.format(limit), recipe.Words(e.Outside)))
+	}
+}
+
+func (e *excursion) follow(s *situation, level float64) {
+	if e.Outside == 0 {
+		e.Outside, e.Mark = 1, level // the time before this reading was spent inside
+		return
+	}
+	e.Outside, e.Stalled, e.Calm = e.Outside+s.passed, e.Stalled+s.passed, 0
+	e.Defrosted = e.Defrosted || s.defrosting
+	switch {
+	case level <= e.Mark-headway:
+		e.Mark, e.Stalled, e.Turned, e.Defrosted = level, 0, true, false
+	case level > e.Mark && !e.Turned:
+		e.Mark = level
+	}
+}
+
+// patience is how long an excused temperature may go without headway.
+func (e *excursion) patience(s *situation, d side, probe api.Role) time.Duration {
+	patience := 45 * time.Minute
+	switch {
+	case s.may((-d).remedy()) && !s.may(d.remedy()):
+		patience = 6 * time.Hour // only the room can take it there
+	case probe == api.Contents:
+		patience = 90 * time.Minute
+	}
+	if e.Defrosted {
+		patience += time.Hour
+	}
+	return patience
+}
+
+// checkPowerCut compares the first readings with the last before the start. It cannot
+// go by the length of the gap, since a Pi does not know the date when it starts.
+func (w *watcher) checkPowerCut(s *situation) {
+	probe, celsius, ok := s.control()
+	limit, limited := w.limit(s, warm, probe)
+	if !limited || ok && w.recovered(s, warm, celsius, limit) {
+		w.clear(s, api.AlarmWarmAfterPowerCut)
+	}
+	if !ok {
+		return
+	}
+	if !w.powerCutJudged && limited && w.PowerCut != nil && celsius > max(limit, *w.PowerCut) {
+		if w.firstReading == 0 {
+			w.firstReading, w.warmest = s.now, celsius
+		}
+		if w.warmest = max(w.warmest, celsius); s.now-w.firstReading < powerCutSettles-tick {
+			return
+		}
+		w.raise(api.AlarmWarmAfterPowerCut, fmt.Sprintf("the %s probe read %s when the power came back, above the limit of %s. Check the food",
+			probe, s.format(w.warmest), s.format(limit)))
+	}
+	w.powerCutJudged, w.PowerCut = true, nil
+	if limited {
+		// What was warm already must have got warmer for a power cut to be the cause.
+		if celsius > limit || s.defrosting {
+			limit = max(limit, celsius) + 2
+		}
+		w.PowerCut = &limit
+		// A checkpoint from before the groceries went in would blame their warmth on the next power cut.
+		if w.urgent = limit >= w.savedPowerCut+1; w.urgent || limit < w.savedPowerCut {
+			w.savedPowerCut = limit
+		}
+	}
+}

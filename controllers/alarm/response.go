@@ -1,0 +1,136 @@
+package alarm
+
+import (
+	"time"
+
+	"github.com/fridge/fridge/api"
+)
+
+const (
+	// A leap is more than a closed fridge changes by in three minutes, in kelvin.
+	leap = 1.5
+	// bigLeap is more than new groceries do to a probe in the contents.
+	bigLeap = 8
+	// pushingGap between air and contents is enough to move the contents.
+	pushingGap = 3
+	// Contents at a wideGap from the air have no excuse for standing still.
+	wideGap = 6
+	// runEnds is the pause after which a load must prove itself afresh.
+	runEnds = 15 * time.Minute
+)
+
+// response follows how one probe answers one load. A fridge that struggles in a heat wave
+// answered when the run began, and drifts slowly. A probe that has fallen out leapt, or never answered.
+type response struct {
+	Last *float64
+	// Running is true through a run, which began at the level Start, Excess from the setpoint.
+	Running       bool
+	Start, Excess float64
+	Idle          time.Duration
+	// Proven is true once the probe has answered in this run, and Leap is the size of a leap since.
+	Proven bool
+	Leap   float64
+	// Peak and Low are the extremes since the last answer, and Pushed is how long the load has worked since.
+	Peak, Low float64
+	Pushed    time.Duration
+}
+
+// verdict is what a response says of its load and probe.
+type verdict int
+
+const (
+	answering verdict = iota
+	// losing means that the load did work, and the temperature now gets away from it.
+	losing
+	// silent means no answer, which may still be a struggle.
+	silent
+	// elsewhere means that the probe is not where the load acts, or the load is dead.
+	elsewhere
+)
+
+// follow takes in a reading, and reports whether it is an answer to the load.
+func (r *response) follow(s *situation, t trial) (answered bool) {
+	if r.Last != nil && t.level-*r.Last >= leap && t.fell == 0 {
+		t.leapt = max(t.leapt, t.level-*r.Last) // perhaps across a restart
+	}
+	r.Last = &t.level
+	if t.leapt >= leap {
+		r.Leap, r.Peak, r.Pushed = max(r.Leap, t.leapt), t.level, 0
+	}
+	if t.pushed && !r.Running {
+		r.Running, r.Start, r.Excess, r.Low = true, t.level, t.excess, t.level
+	}
+	if r.Peak = max(r.Peak, t.level); !r.Running && r.Leap == 0 {
+		r.Peak = t.level
+	}
+	r.Low = min(r.Low, t.level)
+	if t.pushed {
+		r.Pushed += s.passed
+	}
+	if r.Idle += s.passed; t.wanted {
+		r.Idle = 0
+	} else if r.Leap == 0 {
+		r.Pushed = 0
+	}
+	if r.Idle >= runEnds {
+		r.Running, r.Proven = false, false
+	}
+	need, _ := r.terms(s, t)
+	if answered = r.Peak-t.level >= need; answered {
+		// Air falls by itself when a door has closed.
+		r.Proven = r.Running && (r.Proven || !t.disturbed || r.Start-t.level >= need)
+		r.Leap, r.Peak, r.Low, r.Pushed = 0, t.level, t.level, 0
+	}
+	return answered
+}
+
+// terms are how far the probe must move, and within how much of the load's work.
+func (r *response) terms(s *situation, t trial) (kelvin float64, within time.Duration) {
+	// A room can drift by 1 K an hour, so after a leap an answer has to be faster than that.
+	const fasterThanARoom = 1.2
+	nearFreezing := t.side == warm && s.setting.Setpoint > 0 && s.setting.Setpoint <= 8
+	switch {
+	case t.coarse:
+		return 0.3, 3 * time.Hour
+	case t.probe == api.Air && r.Leap > 0:
+		return min(1, r.Leap/2), 30 * time.Minute
+	case t.probe == api.Air && t.side == warm:
+		return 1, 30 * time.Minute
+	case t.probe == api.Air:
+		return 0.5, time.Hour
+	case r.Leap >= bigLeap/2 && t.gap >= wideGap:
+		return t.gap / 12, time.Hour // a full keg closes a sixth of its gap in an hour
+	case r.Leap >= bigLeap && nearFreezing && t.gap == 0:
+		return 0.75 * fasterThanARoom, 45 * time.Minute
+	case r.Leap >= bigLeap:
+		return 2 * fasterThanARoom, 2 * time.Hour
+	}
+	return 0.3, 2 * time.Hour
+}
+
+func (r *response) judge(s *situation, t trial) verdict {
+	const (
+		// lostGround is how far a proven load must have been beaten back, in kelvin.
+		lostGround = 2
+		// A struggle creeps away from the setpoint. It does not begin farOff.
+		farOff = 4
+		// creeping is a fall too slow to be an answer, but too much to be none.
+		creeping = 0.25
+	)
+	_, within := r.terms(s, t)
+	switch {
+	case !t.pushed || t.excess <= 0.5 || r.Pushed < within:
+		return answering
+	case r.Leap > 0 || t.gap >= wideGap:
+		return elsewhere
+	case !r.Proven && r.Excess >= farOff:
+		return elsewhere
+	case r.Peak-t.level >= creeping || r.Pushed < time.Hour || t.excess <= s.halfBand(t.probe)+0.25:
+		return answering
+	case !r.Proven:
+		return silent
+	case t.level-r.Low >= lostGround && t.excess >= lostGround && r.Pushed >= 2*within:
+		return losing
+	}
+	return answering
+}

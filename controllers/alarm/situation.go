@@ -1,0 +1,133 @@
+package alarm
+
+import (
+	"time"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/units"
+)
+
+// situation is all that the checks see, read from the caches.
+type situation struct {
+	now time.Duration // uptime
+	// passed is the time since the last situation.
+	passed     time.Duration
+	fridge     *api.Fridge
+	setting    api.ThermostatSpec
+	doorOpen   bool
+	defrosting bool
+	probes     map[api.Role]*api.Probe
+	relays     map[api.Role]*api.Relay
+	// active holds the alarms that are.
+	active map[api.AlarmType]*api.Alarm
+}
+
+func (c *alarms) observe(key api.Key) (*situation, bool) {
+	fridge, hasFridge := c.fridges.Get(key)
+	thermostat, hasThermostat := c.thermostats.Get(key)
+	if !hasFridge || !hasThermostat {
+		return nil, false
+	}
+	s := &situation{
+		now: c.env.Clock.Uptime(), fridge: fridge, setting: thermostat.Spec,
+		probes: map[api.Role]*api.Probe{}, relays: map[api.Role]*api.Relay{}, active: map[api.AlarmType]*api.Alarm{},
+	}
+	if door, found := c.doors.Get(key); found {
+		s.doorOpen = door.Spec.Open
+	}
+	// What cooling does, not what the Defrost says: a phase lapses if its controller hangs.
+	s.defrosting = thermostat.Status.Action == api.ActionDefrosting
+	for _, role := range fridge.Spec.Probes {
+		s.probes[role], _ = c.probes.Get(api.Part(key, role))
+	}
+	for _, role := range []api.Role{api.Compressor, api.Heater} {
+		s.relays[role], _ = c.relays.Get(api.Part(key, role))
+	}
+	for _, alarm := range c.cache.List() {
+		if alarm.Spec.Fridge == key.Name && alarm.Status.Active {
+			s.active[alarm.Spec.Type] = alarm
+		}
+	}
+	return s, true
+}
+
+func (s *situation) reading(role api.Role) (float64, bool) {
+	if probe := s.probes[role]; probe != nil && probe.Status.Celsius != nil {
+		return *probe.Status.Celsius, true
+	}
+	return 0, false
+}
+
+// trusted is reading, but for a probe that an alarm has put in doubt.
+func (s *situation) trusted(role api.Role) (float64, bool) {
+	for _, alarm := range s.active {
+		if alarm.Status.Precaution == api.DistrustProbe && alarm.Status.Probe == role {
+			return 0, false
+		}
+	}
+	return s.reading(role)
+}
+
+// inside are the probes that tell the food's temperature, the better one first.
+var inside = []api.Role{api.Contents, api.Air}
+
+// control returns the control probe and its reading. One in doubt is better than none.
+func (s *situation) control() (api.Role, float64, bool) {
+	for _, read := range []func(api.Role) (float64, bool){s.trusted, s.reading} {
+		for _, role := range inside {
+			if celsius, ok := read(role); ok {
+				return role, celsius, true
+			}
+		}
+	}
+	return "", 0, false
+}
+
+func (s *situation) asked(load api.Role) bool {
+	return s.relays[load] != nil && s.relays[load].Spec.Energized
+}
+
+func (s *situation) running(load api.Role) bool {
+	return s.relays[load] != nil && s.relays[load].Status.Energized
+}
+
+// may reports whether the mode lets a load run.
+func (s *situation) may(load api.Role) bool {
+	mode := s.setting.Mode
+	return s.fridge.Has(load) && (mode == api.ModeAuto || mode == api.ModeCool && load == api.Compressor || mode == api.ModeHeat && load == api.Heater)
+}
+
+// halfBand is how far from the setpoint ordinary cycling takes a probe.
+func (s *situation) halfBand(probe api.Role) float64 {
+	switch {
+	case s.setting.Differential != nil:
+		return *s.setting.Differential / 2
+	case probe == api.Contents:
+		return 0.25
+	}
+	return 1
+}
+
+func (s *situation) format(celsius float64) string {
+	return units.Unit(s.fridge.Spec.Unit).Format(celsius)
+}
+
+// side is warm or cold. Multiplying by it lets one check serve both: more is then always worse.
+type side float64
+
+const (
+	warm side = 1
+	cold side = -1
+)
+
+func (d side) of(celsius float64) float64 { return float64(d) * celsius }
+
+// remedy is the load that works against this side.
+func (d side) remedy() api.Role { return pick(d, api.Compressor, api.Heater) }
+
+func pick[T any](d side, ifWarm, ifCold T) T {
+	if d == warm {
+		return ifWarm
+	}
+	return ifCold
+}

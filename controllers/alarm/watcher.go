@@ -1,0 +1,132 @@
+package alarm
+
+import (
+	"time"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/checkpoint"
+	"github.com/fridge/fridge/internal/config"
+)
+
+// memory is the checkpoint. Every wait in it is time counted while running, so
+// neither a jump of the date nor a restart can shorten it or begin it again.
+type memory struct {
+	Setpoint float64
+	Mode     api.Mode
+	Probe    api.Role
+	// Warm and Cold follow the temperature's limits, and PowerCut is the reading that would be too warm after one.
+	Warm, Cold excursion
+	PowerCut   *float64
+	DoorOpen   time.Duration
+	Probes     map[api.Role]*probeRecord
+	// Cooling and Heating follow each probe's answer to a load.
+	Cooling, Heating   map[api.Role]*response
+	Compressor, Heater rest
+}
+
+// watcher runs the checks of one fridge.
+type watcher struct {
+	memory
+	config config.Fridge
+	dryRun bool
+	slot   *checkpoint.Paced[memory]
+
+	// The rest are uptimes, or start afresh with the program.
+	started, last             time.Duration
+	doorWasOpen, doorReported bool
+	// disturbedUntil is when the air will have settled after an open door or a defrost.
+	disturbedUntil time.Duration
+	powerCutJudged bool
+	firstReading   time.Duration
+	warmest        float64
+	trails         map[api.Role]*trail
+	differsSince   map[api.AlarmType]time.Duration
+	savedPowerCut  float64
+	recoverySeen   bool
+
+	// findings are those of the last check, which is urgent if it should reach the disk at once.
+	findings []finding
+	urgent   bool
+}
+
+// finding is a change that a check wants made to an alarm.
+type finding struct {
+	name api.AlarmType
+	// message is empty to clear the alarm.
+	message    string
+	precaution api.Precaution
+	probe      api.Role
+	// anew fires an active alarm again, because things have got worse.
+	anew bool
+}
+
+func newWatcher(fridge config.Fridge, dryRun bool, slot *checkpoint.Paced[memory], now time.Duration) *watcher {
+	w := &watcher{
+		config: fridge, dryRun: dryRun, slot: slot, started: now, last: now,
+		trails: map[api.Role]*trail{}, differsSince: map[api.AlarmType]time.Duration{},
+	}
+	w.memory, _ = slot.Load()
+	w.Warm.excuse()
+	w.Cold.excuse()
+	return w
+}
+
+// check takes in a situation, and returns what should change. With no time passed it finds the same again.
+func (w *watcher) check(s *situation) []finding {
+	const settling = 30 * time.Minute
+	s.passed, w.last, w.findings, w.urgent = s.now-w.last, s.now, nil, false
+	if s.doorOpen || w.doorWasOpen || s.defrosting {
+		w.disturbedUntil = s.now + settling
+	}
+	w.checkDevice(s)
+	w.checkDoor(s)
+	w.checkProbes(s)
+	w.checkPowerCut(s)
+	w.checkLimit(s, warm, &w.Warm)
+	w.checkLimit(s, cold, &w.Cold)
+	if !w.dryRun {
+		w.checkEffect(s, warm, &w.Cooling)
+		w.checkEffect(s, cold, &w.Heating)
+		w.checkStuck(s, cold, &w.Compressor)
+		w.checkStuck(s, warm, &w.Heater)
+	}
+	for _, role := range inside {
+		if celsius, ok := s.reading(role); ok {
+			entry(&w.trails, role).add(s.now, celsius)
+		}
+	}
+	w.Setpoint, w.Mode = s.setting.Setpoint, s.setting.Mode
+	if probe, _, ok := s.control(); ok {
+		w.Probe = probe
+	}
+	return w.findings
+}
+
+// wait is the time until the next check.
+func (w *watcher) wait(s *situation) time.Duration {
+	if left := w.config.Alarms.Door.Delay - w.DoorOpen; s.doorOpen && left > 0 {
+		return min(left, tick)
+	}
+	return tick
+}
+
+func (w *watcher) raise(name api.AlarmType, message string) {
+	w.findings = append(w.findings, finding{name: name, message: message})
+}
+
+func (w *watcher) clear(s *situation, name api.AlarmType) {
+	if s.active[name] != nil {
+		w.findings = append(w.findings, finding{name: name})
+	}
+}
+
+// entry returns a role's record, which it adds if need be.
+func entry[T any](records *map[api.Role]*T, role api.Role) *T {
+	if *records == nil {
+		*records = map[api.Role]*T{}
+	}
+	if (*records)[role] == nil {
+		(*records)[role] = new(T)
+	}
+	return (*records)[role]
+}

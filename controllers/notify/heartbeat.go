@@ -1,0 +1,53 @@
+package notify
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/controllers"
+	"github.com/fridge/fridge/informer"
+	"github.com/fridge/fridge/internal/config"
+)
+
+// heartbeat calls a URL while all is well. A dead Pi sends no alarm, so it is the silence that tells.
+type heartbeat struct {
+	env      controllers.Env
+	settings config.Heartbeat
+	alarms   informer.Lister[*api.Alarm]
+	fridges  informer.Lister[*api.Fridge]
+}
+
+func (h heartbeat) run(ctx context.Context) {
+	// The first beat waits a little, so that a program that keeps crashing does not look alive.
+	const firstBeat, retry = time.Minute, 30 * time.Second
+	failing := false
+	for sleep(ctx, min(h.settings.Every, firstBeat)); ctx.Err() == nil; {
+		wait := min(h.settings.Every, retry)
+		if fridges := h.fridges.List(); h.allIsWell(fridges) {
+			header := http.Header{}
+			if fridges[0].Spec.Simulated {
+				header.Set("Fridge-Simulated", "true")
+			}
+			err := call(ctx, http.MethodGet, h.settings.Target, "", header, nil)
+			if err == nil {
+				wait = h.settings.Every
+			} else if !failing && ctx.Err() == nil {
+				h.env.Log.Warn(fmt.Sprintf("notify: the heartbeat does not get through: %v. Trying again until it does", err))
+			}
+			failing = err != nil
+		}
+		sleep(ctx, wait)
+	}
+}
+
+func (h heartbeat) allIsWell(fridges []*api.Fridge) bool {
+	unready := func(f *api.Fridge) bool { return !meta.IsStatusConditionTrue(f.Status.Conditions, api.ConditionReady) }
+	active := func(a *api.Alarm) bool { return a.Status.Active }
+	return len(fridges) > 0 && !slices.ContainsFunc(fridges, unready) && !slices.ContainsFunc(h.alarms.List(), active)
+}
