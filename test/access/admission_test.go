@@ -39,6 +39,15 @@ func TestTheCafeWebhook(t *testing.T) {
 		publish("5", `via=mqtt verb=update object=thermostat/counter spec="setpoint 3 to 5"`)
 	})
 
+	t.Run("refuses a running profile's step", func(t *testing.T) {
+		f, _ := startCafe(t, program)
+		if code, reply := f.Do("POST", "/fridge/counter/set/profile", "start ale"); code != 200 {
+			t.Fatalf("%d %s", code, reply)
+		}
+		awaitReply(t, f, objects+"profiles/ale", "too warm for food")
+		awaitReply(t, f, "/fridge/counter/state", `"setpoint":3,`)
+	})
+
 	t.Run("lowers the setpoint as a mutating webhook", func(t *testing.T) {
 		f, _ := startCafe(t, program, "/validate ", "/mutate\n    type: mutating ")
 		if outcome := f.CLI("set", "8"); outcome.Status != 0 {
