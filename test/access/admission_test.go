@@ -44,7 +44,7 @@ func TestTheCafeWebhook(t *testing.T) {
 		if code, reply := f.Do("POST", "/fridge/counter/set/profile", "start ale"); code != 200 {
 			t.Fatalf("%d %s", code, reply)
 		}
-		awaitReply(t, f, objects+"profiles/ale", "too warm for food")
+		awaitOutput(t, f.Process, "18 °C is too warm for food")
 		awaitReply(t, f, "/fridge/counter/state", `"setpoint":3,`)
 	})
 

@@ -1,5 +1,5 @@
 rule_files: [../../../deploy/prometheus-rules.yaml]
-evaluation_interval: 1m
+evaluation_interval: 5m
 tests:
   - name: a sound fridge, a warm one that is switched off and an acknowledged alarm raise nothing
     interval: 1m
