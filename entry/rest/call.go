@@ -29,13 +29,11 @@ type call struct {
 	part client.Part
 	// table is nil unless the client asked for one.
 	table *table
-	// release gives back what the call holds.
-	release func()
 }
 
 // newCall reads a path of the form [namespaces/NAMESPACE/]PLURAL[/NAME[/status]].
 func (h *Handler) newCall(w http.ResponseWriter, r *http.Request) (*call, error) {
-	c := &call{Handler: h, w: w, r: r, release: func() {}}
+	c := &call{Handler: h, w: w, r: r}
 	path := strings.Split(strings.TrimSuffix(r.PathValue("first")+"/"+r.PathValue("more"), "/"), "/")
 	if len(path) > 2 && path[0] == "namespaces" {
 		c.key.Namespace, path = path[1], path[2:]

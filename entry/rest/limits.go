@@ -14,9 +14,9 @@ import (
 
 const (
 	maxWatches = 1024
-	// patience is how long a client may take to send its body, or to take one piece of a reply.
+	// patience is how long a client may take over one piece of a reply.
 	patience = 10 * time.Second
-	// Only a few bodies and replies beyond this size are in memory at once. Smaller ones never wait for them.
+	// Only a few objects beyond this size are being patched, or sent, at once. Smaller ones never wait for them.
 	large = 16 << 10
 )
 
@@ -54,33 +54,13 @@ func (s slots) give() { <-s }
 
 // body reads the request's body, up to the limit.
 func (c *call) body() ([]byte, error) {
-	tooLarge := func() error {
-		c.w.Header().Set("Connection", "close")
-		return apierrors.NewRequestEntityTooLargeError("a body may have 1 MiB at most")
-	}
-	if c.r.ContentLength > crd.MaxBytes {
-		return nil, tooLarge()
-	}
-	connection := http.NewResponseController(c.w)
-	_ = connection.SetReadDeadline(time.Now().Add(patience)) // not every writer has deadlines
-	data, err := io.ReadAll(io.LimitReader(c.r.Body, large))
-	if err == nil && len(data) == large {
-		if err := c.largeBodies.take(c.r.Context()); err != nil {
-			return nil, err
-		}
-		c.release = c.largeBodies.give
-		_ = connection.SetReadDeadline(time.Now().Add(patience))
-		var more []byte
-		more, err = io.ReadAll(io.LimitReader(c.r.Body, crd.MaxBytes-large+1))
-		data = append(data, more...)
-	}
-	if limit := new(http.MaxBytesError); len(data) > crd.MaxBytes || errors.As(err, &limit) {
-		return nil, tooLarge()
+	data, err := io.ReadAll(http.MaxBytesReader(c.w, c.r.Body, crd.MaxBytes))
+	if limit := new(http.MaxBytesError); errors.As(err, &limit) {
+		return nil, apierrors.NewRequestEntityTooLargeError("a body may have 1 MiB at most")
 	}
 	if err != nil {
 		return nil, badRequest("the body cannot be read: %v", err)
 	}
-	_ = connection.SetReadDeadline(time.Time{})
 	return data, crd.CheckBounds(data)
 }
 

@@ -31,6 +31,12 @@ func (c *call) patch() error {
 		if err != nil {
 			return nil, err
 		}
+		if len(before) > large {
+			if err := c.largePatches.take(c.r.Context()); err != nil {
+				return nil, err
+			}
+			defer c.largePatches.give()
+		}
 		after, err := apply(before)
 		if err != nil {
 			return nil, err

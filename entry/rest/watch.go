@@ -154,11 +154,18 @@ func (s *stream) forward(event *entry.Event) {
 		happened, shown = informer.Deleted, object.Copy(event.Old)
 		shown.SetResourceVersion(event.Object.GetResourceVersion())
 	}
-	if shown == event.Object && s.table == nil {
-		s.emit(happened, event.JSON)
-	} else {
+	if shown != event.Object || s.table != nil {
 		s.emit(happened, func() ([]byte, error) { return s.encode(shown) })
+		return
 	}
+	var shared []byte // one copy serves all watchers, so none need wait its turn
+	shared, s.out.err = event.JSON()
+	s.out.write([]byte(eventOpening(happened)), shared, []byte("}\n"))
+	s.watchEvents.Add(1)
+}
+
+func eventOpening(happened informer.EventType) string {
+	return `{"type":"` + string(happened) + `","object":`
 }
 
 func (s *stream) bookmark(version uint64, moreMetadata string) {
@@ -172,6 +179,6 @@ func (s *stream) bookmark(version uint64, moreMetadata string) {
 }
 
 func (s *stream) emit(happened informer.EventType, encode func() ([]byte, error)) {
-	s.send(s.out, `{"type":"`+string(happened)+`","object":`, encode, "}\n")
+	s.send(s.out, eventOpening(happened), encode, "}\n")
 	s.watchEvents.Add(1)
 }
