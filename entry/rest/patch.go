@@ -22,7 +22,7 @@ func (c *call) patch() error {
 	if err != nil {
 		return err
 	}
-	apply, err := patcher(types.PatchType(c.mediaType()), data)
+	apply, err := patcher(types.PatchType(c.mediaType()))
 	if err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func (c *call) patch() error {
 			}
 			defer c.largePatches.give()
 		}
-		after, err := apply(before)
+		after, err := apply(before, data)
 		if err != nil {
 			return nil, err
 		}
@@ -50,13 +50,13 @@ func (c *call) patch() error {
 }
 
 // patcher returns the function that applies a patch to an object's JSON.
-func patcher(form types.PatchType, patch []byte) (func([]byte) ([]byte, error), error) {
+func patcher(form types.PatchType) (func(before, patch []byte) ([]byte, error), error) {
 	const supported = "a merge patch (kubectl patch --type=merge; Content-Type: " + string(types.MergePatchType) + ") or a JSON patch"
 	switch form {
 	case types.MergePatchType:
-		return mergePatcher(patch)
+		return mergePatch, nil
 	case types.JSONPatchType:
-		return jsonPatcher(patch)
+		return jsonPatch, nil
 	case types.ApplyYAMLPatchType, types.ApplyCBORPatchType:
 		return nil, refusal(http.StatusUnsupportedMediaType, "the fridge does not support server-side apply; use kubectl apply without --server-side")
 	case types.StrategicMergePatchType:
@@ -65,21 +65,19 @@ func patcher(form types.PatchType, patch []byte) (func([]byte) ([]byte, error), 
 	return nil, refusal(http.StatusUnsupportedMediaType, "the patch is %.100q; send %s", form, supported)
 }
 
-func mergePatcher(patch []byte) (func([]byte) ([]byte, error), error) {
+func mergePatch(before, patch []byte) ([]byte, error) {
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(patch, &members); err != nil || members == nil {
 		return nil, badRequest(`a merge patch must be a JSON object, such as {"spec":{"setpoint":3}}, not %.60q`, patch)
 	}
-	return func(before []byte) ([]byte, error) {
-		after, err := jsonpatch.MergePatch(before, patch)
-		if err != nil {
-			return nil, badRequest("the patch cannot be applied: %v", err)
-		}
-		return after, nil
-	}, nil
+	after, err := jsonpatch.MergePatch(before, patch)
+	if err != nil {
+		return nil, badRequest("the patch cannot be applied: %v", err)
+	}
+	return after, nil
 }
 
-func jsonPatcher(patch []byte) (func([]byte) ([]byte, error), error) {
+func jsonPatch(before, patch []byte) ([]byte, error) {
 	operations, err := jsonpatch.DecodePatch(patch)
 	if err != nil {
 		return nil, badRequest("the JSON patch cannot be read: %.200v", err)
@@ -89,11 +87,9 @@ func jsonPatcher(patch []byte) (func([]byte) ([]byte, error), error) {
 	}
 	options := jsonpatch.NewApplyOptions()
 	options.AccumulatedCopySizeLimit = crd.MaxBytes // or each copy could double the object
-	return func(before []byte) ([]byte, error) {
-		after, err := operations.ApplyWithOptions(before, options)
-		if err != nil {
-			return nil, refusal(http.StatusUnprocessableEntity, "the patch cannot be applied: %.200v", err)
-		}
-		return after, nil
-	}, nil
+	after, err := operations.ApplyWithOptions(before, options)
+	if err != nil {
+		return nil, refusal(http.StatusUnprocessableEntity, "the patch cannot be applied: %.200v", err)
+	}
+	return after, nil
 }

@@ -1,5 +1,5 @@
 // Package object copies and compares objects of any kind: the structs in api,
-// and the unstructured maps that hold custom kinds.
+// Custom, and the unstructured maps that a client may use.
 package object
 
 import (

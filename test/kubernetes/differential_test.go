@@ -1,11 +1,15 @@
 package kubernetes
 
 import (
+	"encoding/base64"
+	"encoding/json"
+	"encoding/pem"
 	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -29,14 +33,39 @@ func TestAgainstKubernetes(t *testing.T) {
 		check(t, err)
 		conformance.Run(t, c)
 	})
+	kubernetes := server{cluster.URL, cluster.Token, cluster.HTTPClient}
+	dropManagedFields(t, kubernetes)
 	_, fridge := startFridge(t)
 	for _, s := range subjects {
 		for seed := range uint64(*seeds) {
 			t.Run(fmt.Sprint(s.kind, "-", seed), func(t *testing.T) {
-				compare(t, s, dice{rand.New(rand.NewPCG(seed, 0))}, newSide(t, server{cluster.URL, cluster.Token, cluster.HTTPClient}, s), newSide(t, fridge, s))
+				compare(t, s, dice{rand.New(rand.NewPCG(seed, 0))}, newSide(t, kubernetes, s), newSide(t, fridge, s))
 			})
 		}
 	}
+}
+
+// dropManagedFields stops Kubernetes from noting who set which field, which the fridge does not do, and
+// which alone can make a new resourceVersion. An object that is created without the notes never gets any.
+func dropManagedFields(t *testing.T, kubernetes server) {
+	webhook := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var review object
+		_ = json.NewDecoder(r.Body).Decode(&review) // Kubernetes refuses an answer with no uid
+		review["response"] = object{
+			"uid": at(review, "request", "uid"), "allowed": true,
+			"patchType": "JSONPatch", "patch": []byte(`[{"op":"add","path":"/metadata/managedFields","value":[]},{"op":"remove","path":"/metadata/managedFields"}]`),
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(review)
+	}))
+	t.Cleanup(webhook.Close)
+	authority := base64.StdEncoding.EncodeToString(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: webhook.Certificate().Raw}))
+	kubernetes.must(t, http.MethodPost, "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations", fmt.Sprintf(`{"metadata": {"name": "plain"},
+"webhooks": [{"name": "plain.example.com", "sideEffects": "None", "admissionReviewVersions": ["v1"], "clientConfig": {"url": %q, "caBundle": %q},
+"rules": [{"operations": ["CREATE"], "apiGroups": ["example.com", "fridge.internal"], "apiVersions": ["v1"], "resources": ["*"]}]}]}`, webhook.URL, authority))
+	harness.Eventually(t, "the webhook to take effect", func() bool {
+		return at(kubernetes.must(t, http.MethodPost, cheeses+"?dryRun=All", cheese("a", "", `"days":1`)), "metadata", "managedFields") == nil
+	})
 }
 
 // compare sends the same requests to both, and holds them to the same answers and the same events.
@@ -155,7 +184,6 @@ func (s *side) normal(body object) object {
 		return object{"apiVersion": body["apiVersion"], "kind": kind, "items": items}
 	}
 	if metadata, ok := body["metadata"].(object); ok && metadata["name"] != "kitchen" {
-		delete(metadata, "managedFields")
 		metadata["creationTimestamp"] = strings.HasPrefix(text(metadata, "creationTimestamp"), "2001")
 		body["metadata"] = s.number(s.number(metadata, "uid"), "resourceVersion")
 	}

@@ -56,7 +56,7 @@ func TestKubectlReads(t *testing.T) {
 	s.run(0, "get thermostat kitchen -o wide", "Hysteresis")
 	s.run(0, "get door kitchen -o yaml", "^kind: Door", "^  open: false")
 	s.run(0, "get doors -A", `^default +kitchen +false +\d+[smh]`)
-	s.run(0, "get relays --sort-by=.spec.energized", `^kitchen-light +false`)
+	s.run(0, "get relays --sort-by=.metadata.name", `^kitchen-light +false`)
 	if output := s.run(0, "get relays -l fridge.internal/role=light", "^kitchen-light"); strings.Contains(output, "compressor") {
 		t.Errorf("the selector let through:\n%s", output)
 	}

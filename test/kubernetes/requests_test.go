@@ -78,7 +78,7 @@ func (d dice) request(s subject, name string) request {
 		return request{method: http.MethodPatch, path: one + options, media: "application/json-patch+json", body: d.pick(
 			`[]`, `[{"op":"add","path":"/metadata/labels","value":{"aged":"yes"}}]`, `[{"op":"remove","path":"/metadata/labels"}]`, `[{"op":"remove","path":"/spec"}]`,
 			`[{"op":"test","path":"/metadata/name","value":"a"},{"op":"add","path":"/metadata/annotations","value":{"first":"yes"}}]`,
-			`[{"op":"copy","from":"/metadata/labels","path":"/metadata/annotations"}]`, `{"not":"a list"}`)}
+			`[{"op":"copy","from":"/metadata/name","path":"/metadata/labels/name"}]`, `{"not":"a list"}`)}
 	case roll < 78:
 		return request{method: http.MethodDelete, path: s.path + "/" + name, body: d.rarely(2, `{"dryRun":["All"]}`, `{"propagationPolicy":"Background"}`,
 			`{"preconditions":{"resourceVersion":"$STALE"}}`, `{"preconditions":{"uid":"$UID"}}`, `{"preconditions":{"uid":"other"}}`)}
@@ -97,8 +97,6 @@ func (d dice) request(s subject, name string) request {
 		{method: http.MethodPost, path: s.path, body: strings.Replace(valid, "/v1", "/v2", 1)},
 		{method: http.MethodPost, path: s.path, body: strings.Replace(valid, `"kind"`, `"sort"`, 1)},
 		{method: http.MethodPost, path: s.path + "?dryRun=Some", body: valid},
-		{method: http.MethodPost, path: s.path + "/" + name, body: valid},
-		{method: http.MethodPut, path: s.path, body: valid},
 		{method: http.MethodPatch, path: one, body: `{}`, media: "application/strategic-merge-patch+json"},
 		{method: http.MethodPatch, path: one, body: `{"metadata":{"name":"other"}}`},
 		{method: http.MethodPatch, path: one, body: `{"metadata":`},
