@@ -9,22 +9,39 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 )
 
+// recorder may be read while a watch writes to it.
+type recorder struct {
+	*httptest.ResponseRecorder
+	sync.Mutex
+	ended atomic.Bool
+}
+
+func (r *recorder) Write(data []byte) (int, error) {
+	r.Lock()
+	defer r.Unlock()
+	return r.ResponseRecorder.Write(data)
+}
+
 // watch opens a watch, and returns a function that checks the events since it was last called.
 func (f *fixture) watch(path string) (expect func(want ...string)) {
-	w, ended := httptest.NewRecorder(), false
+	w := &recorder{ResponseRecorder: httptest.NewRecorder()}
 	go func() {
 		f.ServeHTTP(w, httptest.NewRequestWithContext(f.t.Context(), http.MethodGet, path, nil))
-		ended = true
+		w.ended.Store(true)
 	}()
 	synctest.Wait()
 	return func(want ...string) {
 		f.t.Helper()
 		synctest.Wait()
+		w.Lock()
+		defer w.Unlock()
 		var got []string
 		for lines := json.NewDecoder(w.Body); ; {
 			var event struct {
@@ -43,7 +60,7 @@ func (f *fixture) watch(path string) (expect func(want ...string)) {
 			metadata := event.Object.Metadata
 			got = append(got, strings.Join(strings.Fields(fmt.Sprintf("%s %s %s %.0d %s", event.Type, metadata.Name, metadata.ResourceVersion, event.Object.Code, metadata.Annotations["k8s.io/initial-events-end"])), " "))
 		}
-		if ended {
+		if w.ended.Load() {
 			got = append(got, "end")
 		}
 		if fmt.Sprint(got) != fmt.Sprint(want) {

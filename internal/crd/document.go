@@ -2,6 +2,7 @@ package crd
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,7 +66,7 @@ func (d *Definition) Decode(data []byte) (*Document, error) {
 func (doc *Document) unmarshal(data []byte, into any, prefix string) error {
 	oddities, err := exactjson.UnmarshalStrict(data, into)
 	for _, oddity := range oddities {
-		if located, ok := oddity.(exactjson.FieldError); ok {
+		if located, ok := errors.AsType[exactjson.FieldError](oddity); ok {
 			located.SetFieldPath(prefix + located.FieldPath())
 		}
 		doc.Oddities = append(doc.Oddities, oddity.Error())
