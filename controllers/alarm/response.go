@@ -9,8 +9,10 @@ import (
 const (
 	// A leap is more than a closed fridge changes by in three minutes, in kelvin.
 	leap = 1.5
-	// bigLeap is more than new groceries do to a probe in the contents.
-	bigLeap = 8
+	// bigLeap is more than everyday groceries do to a probe in the contents.
+	bigLeap = 4
+	// brisk is more than a room changes by in a quarter of an hour.
+	brisk = 0.4
 	// pushingGap between air and contents is enough to move the contents.
 	pushingGap = 3
 	// Contents at a wideGap from the air have no excuse for standing still.
@@ -77,8 +79,9 @@ func (r *response) follow(s *situation, t trial) (answered bool) {
 	}
 	need, _ := r.terms(s, t)
 	if answered = r.Peak-t.level >= need; answered {
-		// Air falls by itself when a door has closed.
-		r.Proven = r.Running && (r.Proven || !t.disturbed || r.Start-t.level >= need)
+		// Air falls by itself when a door has closed. A heater, once proven, is left on, so a room's drift must not do.
+		proof := (!t.disturbed || r.Start-t.level >= need) && (t.side == warm || t.fell >= brisk)
+		r.Proven = r.Running && (r.Proven || proof)
 		r.Leap, r.Peak, r.Low, r.Pushed = 0, t.level, t.level, 0
 	}
 	return answered
@@ -98,10 +101,12 @@ func (r *response) terms(s *situation, t trial) (kelvin float64, within time.Dur
 		return 1, 30 * time.Minute
 	case t.probe == api.Air:
 		return 0.5, time.Hour
-	case r.Leap >= bigLeap/2 && t.gap >= wideGap:
+	case r.Leap >= bigLeap && t.gap >= wideGap:
 		return t.gap / 12, time.Hour // a full keg closes a sixth of its gap in an hour
 	case r.Leap >= bigLeap && nearFreezing && t.gap == 0:
 		return 0.75 * fasterThanARoom, 45 * time.Minute
+	case r.Leap >= bigLeap/2 && t.side == cold:
+		return fasterThanARoom, time.Hour
 	case r.Leap >= bigLeap:
 		return 2 * fasterThanARoom, 2 * time.Hour
 	}
@@ -111,7 +116,7 @@ func (r *response) terms(s *situation, t trial) (kelvin float64, within time.Dur
 func (r *response) judge(s *situation, t trial) verdict {
 	const (
 		// lostGround is how far a proven load must have been beaten back, in kelvin.
-		lostGround = 2
+		lostGround = 3
 		// A struggle creeps away from the setpoint. It does not begin farOff.
 		farOff = 4
 		// creeping is a fall too slow to be an answer, but too much to be none.

@@ -1,12 +1,11 @@
 package recipe
 
 import (
+	"bytes"
 	"cmp"
 	"io/fs"
 	"slices"
 	"sync"
-
-	"sigs.k8s.io/yaml"
 
 	"github.com/fridge/fridge/api"
 	"github.com/fridge/fridge/configs/profiles"
@@ -17,8 +16,8 @@ var examples = sync.OnceValue(func() (all []*api.Profile) {
 	names, _ := fs.Glob(profiles.Files, "*.yaml")
 	for _, name := range names {
 		data, _ := fs.ReadFile(profiles.Files, name)
-		example := new(api.Profile)
-		if err := yaml.UnmarshalStrict(data, example); err != nil {
+		example, err := Read(bytes.NewReader(data))
+		if err != nil {
 			panic("the built-in profile " + name + ": " + err.Error())
 		}
 		example.Namespace = api.Namespace
