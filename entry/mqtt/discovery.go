@@ -27,7 +27,7 @@ type announcements struct {
 
 	mu   sync.Mutex
 	told map[string]announcement
-	// earlier is what the last run told. It is kept until Home Assistant has surely heard what is gone.
+	// earlier is what the last run told. It is kept for as long as Home Assistant may have missed what is gone.
 	earlier map[string]announcement
 }
 
@@ -69,6 +69,10 @@ func (l *link) describe(state panel.State) homeassistant.Fridge {
 		Unit: state.Unit, Min: state.Limits.Min, Max: state.Limits.Max, Modes: state.Modes,
 		Probes: slices.Sorted(maps.Keys(state.Probes)), Switches: slices.Sorted(maps.Keys(state.Switches)), Profiles: state.Profiles,
 	}
+	// A mode or a profile can outlast the config that allowed it, and Home Assistant shows only what is listed.
+	if state.Mode != nil && !slices.Contains(fridge.Modes, *state.Mode) {
+		fridge.Modes = append(slices.Clone(fridge.Modes), *state.Mode)
+	}
 	if running := state.Profile; running != nil && !slices.Contains(fridge.Profiles, running.Name) {
 		fridge.Profiles = append(slices.Clone(fridge.Profiles), running.Name)
 	}
@@ -86,7 +90,7 @@ func (l *link) discoveryTopic(fridge homeassistant.Fridge) string {
 
 // heard reports whether Home Assistant, if there is one, hears what is published now.
 // The embedded broker starts with the fridge, so Home Assistant comes back to it some time later.
-func (s *session) heard() bool { return s.embedded == nil || s.greeted.Load() }
+func (s *session) heard() bool { return s.embedded == nil }
 
 // announce publishes a fridge's description, if it is news. The caller holds s.mu.
 func (s *session) announce(state panel.State) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	paho "github.com/eclipse/paho.mqtt.golang"
@@ -26,8 +25,6 @@ type session struct {
 	// reintroduce asks for everything to be published again, and stale names retained commands to clear.
 	reintroduce chan struct{}
 	stale       chan string
-	// greeted is true once Home Assistant has said that it is online.
-	greeted atomic.Bool
 
 	mu        sync.Mutex // orders what is published
 	sent      panel.State
@@ -116,7 +113,6 @@ func (s *session) receive(message paho.Message) {
 	case isCommand:
 		s.commands.Add(verb, payload)
 	case topic == s.Config.DiscoveryPrefix+"/status" && string(payload) == online:
-		s.greeted.Store(true)
 		signal(s.reintroduce, struct{}{})
 	case topic == s.topic("availability") && string(payload) == offline && !message.Retained():
 		// The will of a connection from before a power cut can come after this one has begun.

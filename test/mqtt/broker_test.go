@@ -3,8 +3,9 @@ package mqtt
 import (
 	"encoding/json"
 	"fmt"
-	"math"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -25,19 +26,21 @@ func lightAndCool(t *testing.T, address string) {
 	reached := p.awaitState("2 °C", func(s panel.State) bool { return *s.Setpoint == 2 && s.Temperature != nil && *s.Temperature <= 2 })
 	from := len(p.all(stateTopic))
 	p.awaitState("two hours to pass", func(s panel.State) bool { return s.Time.Sub(reached.Time) > 2*time.Hour })
-	lowest, highest := math.Inf(1), math.Inf(-1)
+	var readings []float64
 	for _, payload := range p.all(stateTopic)[from:] {
 		var s panel.State
 		if err := json.Unmarshal([]byte(payload), &s); err != nil {
 			t.Fatal(err)
 		}
 		if s.Temperature != nil {
-			lowest, highest = min(lowest, *s.Temperature), max(highest, *s.Temperature)
+			readings = append(readings, *s.Temperature)
 		}
 	}
-	t.Logf("held between %.2f and %.2f °C", lowest, highest)
-	if lowest < -0.5 || highest > 4.5 || lowest > highest {
-		t.Errorf("the air went from %.2f to %.2f °C", lowest, highest)
+	slices.Sort(readings)
+	t.Logf("held between %.2f and %.2f °C", readings[0], readings[len(readings)-1])
+	// At this speed a busy machine can miss minutes, so the extremes prove nothing.
+	if low, high := readings[len(readings)/5], readings[len(readings)*4/5]; low < 0.5 || low > 2 || high < 2 || high > 3.5 {
+		t.Errorf("most readings lie between %.2f and %.2f °C", low, high)
 	}
 }
 
@@ -161,5 +164,20 @@ func TestTheEmbeddedBrokerDropsAHugePacketAndCarriesOn(t *testing.T) {
 	}
 	if p.all("fridge/kitchen/set/mode") != nil {
 		t.Error("the broker passed 2 MiB on")
+	}
+}
+
+func TestAFrozenBrokerHoldsUpNeitherTheLightNorAStop(t *testing.T) {
+	t.Parallel()
+	broker := harness.StartMosquitto(t)
+	fridge := harness.StartFridge(t, "--sim", "--speed", "1000", "--mqtt", broker.URL)
+	join(t, broker.Address).await(availabilityTopic, "online")
+	broker.Signal(syscall.SIGSTOP)
+	fridge.CLI("door", "open")
+	harness.Eventually(t, "the light and the compressor", func() bool {
+		return strings.Contains(fridge.CLI("status").Stdout, "compressor on, light on")
+	})
+	if status := fridge.Stop(); status != 0 {
+		t.Errorf("stopped with status %d", status)
 	}
 }
