@@ -99,6 +99,23 @@ func TestACustomKindsLife(t *testing.T) {
 	}
 }
 
+func TestWholeNumbersMeetFractionalRules(t *testing.T) {
+	for _, c := range []struct{ rule, good, bad string }{
+		{`"minimum":0.5`, "1", "0"},
+		{`"maximum":-0.5`, "-1", "0"},
+		{`"maximum":1.5,"exclusiveMaximum":true`, "1", "2"},
+		{`"multipleOf":1.5`, "3", "4"},
+		{`"enum":[1,2]`, "1", "1.5"},
+	} {
+		f := start(t)
+		f.expect("POST "+definitions, definition(days, `"x":{"type":"number",`+c.rule+`}`), 201)
+		f.expect("POST "+cheeses, cheese(`"x":`+c.bad), 422)
+		f.expect("POST "+cheeses, cheese(`"x":`+c.good), 201, `"x":`+c.good+`}`)
+		f.expect("PATCH "+definitions+"/cheeses.example.com", definition(days, `"x":{"type":"number","minimum":50}`), 200)
+		f.expect("PATCH "+cheeses+"/brie", `{"metadata":{"labels":{"a":"b"}}}`, 200, `"generation":1`)
+	}
+}
+
 func TestLimitsOnCustomKinds(t *testing.T) {
 	f := start(t)
 	f.expect("POST "+definitions, definition(days, `"x":{"type":"array","items":{"type":"string","default":"`+strings.Repeat("x", 50_000)+`"}}`), 201)

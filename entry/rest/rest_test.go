@@ -103,6 +103,7 @@ func TestBadRequestsAreExplainedAndChangeNothing(t *testing.T) {
 		text       string
 	}{
 		{"PATCH " + kitchen, `{"spec":{"setpoint":126}}`, 422, "spec.setpoint: Invalid value: 126: should be less than or equal to 125"},
+		{"PATCH " + kitchen, `{"spec":{"differential":0}}`, 422, "greater than or equal to 0.1"},
 		{"PATCH " + kitchen, `{"spec":{"setpoint":1e999}}`, 400, "1e999"},
 		{"PATCH " + kitchen, `{"spec":{"setpoint":null}}`, 422, "spec.setpoint: Required value"},
 		{"PATCH " + kitchen, `{"spec":{"mode":"cool"}}`, 422, `supported values: "Cool"`},

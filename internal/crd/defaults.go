@@ -28,6 +28,8 @@ func (d *defaulter) fill(value any, shape *structural.Structural) any {
 		value = d.take("", shape)
 	}
 	switch value := value.(type) {
+	case int64:
+		return asDeclared(value, shape.Type)
 	case []any:
 		for i, item := range value {
 			value[i] = d.fill(item, shape.Items)
@@ -44,6 +46,16 @@ func (d *defaulter) fill(value any, shape *structural.Structural) any {
 				delete(value, name)
 			}
 		}
+	}
+	return value
+}
+
+// asDeclared makes a float of a whole number where the schema says number. Given an integer,
+// the validator cuts the schema's own figures down to integers, and 0 passes a minimum of 0.1.
+func asDeclared(value any, declared string) any {
+	const exact = 1 << 53
+	if whole, ok := value.(int64); ok && declared == "number" && -exact <= whole && whole <= exact {
+		return float64(whole)
 	}
 	return value
 }

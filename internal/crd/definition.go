@@ -83,6 +83,11 @@ func spellOutTypes(s *spec.Schema) {
 	if either, _ := s.Extensions.GetBool("x-kubernetes-int-or-string"); either {
 		s.Type = spec.StringOrArray{"integer", "string"}
 	}
+	for i, allowed := range s.Enum {
+		if s.Type.Contains("number") {
+			s.Enum[i] = asDeclared(allowed, "number")
+		}
+	}
 	for name, property := range s.Properties {
 		spellOutTypes(&property)
 		s.Properties[name] = property

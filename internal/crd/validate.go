@@ -30,6 +30,7 @@ func (c compiled) newProblems(problems field.ErrorList, fields map[string]any, o
 	if err != nil {
 		return problems
 	}
+	withDefaults(before, c.shape)
 	known := map[string]bool{}
 	for _, problem := range c.validate(before) {
 		known[problem.Error()] = true

@@ -21,7 +21,7 @@ var subjects = []subject{{
 	path: builtins + "thermostats", apiVersion: "fridge.internal/v1", kind: "Thermostat",
 	good: specs(`"setpoint":4`, `"setpoint":0`, `"setpoint":-18.5,"mode":"Auto"`, `"setpoint":4,"differential":1.5`,
 		`"setpoint":4,"differential":null,"mode":null`, `"setpoint":2,"strategy":"Predictive"`, `"setpoint":4,"colour":"blue"`),
-	bad:       append(specs(`"setpoint":"cold"`, `"setpoint":126`, `"setpoint":4,"mode":"Off"`, `"setpoint":4,"differential":0`, `"setpoint":null`, `"Setpoint":3`), `"spec":null`, `"spec":[]`),
+	bad:       append(specs(`"setpoint":"cold"`, `"setpoint":126`, `"setpoint":4,"mode":"Off"`, `"setpoint":4,"differential":0.05`, `"setpoint":null`, `"Setpoint":3`), `"spec":null`, `"spec":[]`),
 	selectors: []string{"fieldSelector=metadata.name%21%3Da"},
 }, {
 	path: cheeses, apiVersion: "example.com/v1", kind: "Cheese",
