@@ -6,3 +6,4 @@ cd "$(dirname "$0")/.."
 for module in . test; do
   (cd "$module" && go vet ./... && golangci-lint run --config "$OLDPWD/.golangci.yml" ./...)
 done
+scripts/page-check.sh
