@@ -124,4 +124,8 @@ type ProfileStatus struct {
 	Run int64 `json:"run,omitempty"`
 	// ObservedGeneration is the generation of the spec that this status answers.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Conditions holds Accepted, in a fleet's cluster only.
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }

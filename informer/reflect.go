@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log/slog"
+	"math/rand/v2"
 	"time"
 )
 
@@ -28,8 +30,12 @@ func (i *Informer[T]) run(ctx context.Context) {
 			retry = firstRetry
 			continue
 		}
-		i.log.Warn("cannot list and watch", "cause", err, "retry", retry)
-		i.sleep(ctx, retry)
+		level := slog.LevelDebug
+		if retry == 4*firstRetry {
+			level = slog.LevelWarn // once for each outage, and not for a hiccup
+		}
+		i.log.Log(ctx, level, "cannot list and watch", "cause", err, "retry", retry)
+		i.sleep(ctx, retry-rand.N(retry/2)) // so that a fleet does not come back in step
 		retry = min(2*retry, longestRetry)
 	}
 }

@@ -109,7 +109,7 @@ func (f runFlags) run(ctx context.Context, options app.Options, stdout, stderr i
 	lines := logline.NewWriter(stderr)
 	defer lines.Close()
 	options.Clock = clock.Scaled(options.Speed)
-	options.Log = f.logger(lines, options.Clock.Now)
+	options.Log = newLogger(lines, f.verbose, options.Clock.Now)
 	slog.SetDefault(options.Log)
 
 	text, err := f.loadConfig(&options)
@@ -133,9 +133,9 @@ func (f runFlags) run(ctx context.Context, options app.Options, stdout, stderr i
 	return app.Run(ctx, options)
 }
 
-func (f runFlags) logger(lines *logline.Writer, now func() time.Time) *slog.Logger {
+func newLogger(lines *logline.Writer, verbose bool, now func() time.Time) *slog.Logger {
 	level := slog.LevelInfo
-	if f.verbose {
+	if verbose {
 		level = slog.LevelDebug
 	}
 	if os.Getenv("JOURNAL_STREAM") != "" && os.Getenv("NOTIFY_SOCKET") != "" {

@@ -57,7 +57,7 @@ func (a *App) conditions() []object.Condition {
 	if first := slices.IndexFunc(conditions, func(c object.Condition) bool { return !c.True }); first >= 0 {
 		ready = condition(api.ConditionReady, conditions[first].Reason, conditions[first].Message)
 	}
-	return append(conditions, ready)
+	return append(append(conditions, ready), a.fleetConditions()...)
 }
 
 // condition is true unless there is a problem.

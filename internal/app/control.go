@@ -20,12 +20,12 @@ type builtin struct {
 
 func (a *App) builtins() []builtin {
 	core := []builtin{{"body", body.New}, {"lighting", lighting.New}, {"cooling", cooling.New}}
-	return slices.Concat(core, a.alarmControllers(), a.restControllers(), a.fleetControllers())
+	return slices.Concat(core, a.alarmControllers(), a.restControllers())
 }
 
 // CheckControllers checks a choice of controllers, as --controllers gives it.
 func CheckControllers(choice []string) error {
-	var names []string
+	names := []string{fleetName}
 	for _, b := range new(App).builtins() {
 		names = append(names, b.name)
 	}

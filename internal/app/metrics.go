@@ -5,7 +5,7 @@ import "github.com/fridge/fridge/internal/metrics"
 // routeMetrics serves /metrics.
 func (a *App) routeMetrics() error {
 	a.mux.Handle("GET /metrics", metrics.Handler(metrics.Sources{
-		Objects: a.client("metrics"), Health: a.Manager.Health, Meter: a.lifetime,
+		Objects: a.client("metrics"), Health: a.health, Meter: a.lifetime,
 		Watches: a.rest.Watches, WatchEvents: a.rest.WatchEvents,
 		Connections: func() int { return a.server.Connections() }, // made after the routes
 	}))

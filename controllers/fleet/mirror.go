@@ -1,0 +1,169 @@
+package fleet
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/controllers"
+	"github.com/fridge/fridge/entry/client"
+	"github.com/fridge/fridge/informer"
+	"github.com/fridge/fridge/internal/checkpoint"
+	"github.com/fridge/fridge/internal/cluster"
+)
+
+// patience bounds a reconcile, so that a cluster that does not answer is not taken for a hung controller.
+const patience = 20 * time.Second
+
+// shape is what a mirror needs to know of a kind, whose spec has the type S.
+type shape[T api.Object, S any] struct {
+	kind api.Kind[T]
+	// twoWay is true if the cluster may set the spec too.
+	twoWay bool
+	spec   func(T) *S
+	// status points at those parts of a status that speak of generations. Either may be nil.
+	status func(T) (conditions *[]metav1.Condition, observedGeneration *int64)
+
+	// The rest may be nil.
+
+	// news says how urgent a status is, next to the one that the cluster has. Without it, soon.
+	news func(sent, now T) urgency
+	// incoming adapts a spec on its way down, given the cluster's spec before it.
+	incoming func(spec, before S) S
+	// stranger is for a kind that only the device can create. It says what is wrong with one made in the cluster.
+	stranger func(T) string
+	// disposable reports whether the device can do without an object that the cluster gave it and then deleted.
+	disposable func(T) bool
+}
+
+// agreement is the two specs as they were when last in step. They differ if the device
+// amended or refused the cluster's. Comparing each side with it shows which one has changed since.
+type agreement[S any] struct {
+	Device  S `json:"device"`
+	Cluster S `json:"cluster"`
+	// FromCluster is true while the device's spec is the cluster's doing.
+	FromCluster bool   `json:"fromCluster,omitempty"`
+	Refusal     string `json:"refusal,omitempty"`
+	// Absent is true if the device has no object at all, because it refused to create it.
+	Absent bool `json:"absent,omitempty"`
+}
+
+// mirror keeps one kind in step.
+type mirror[T api.Object, S any] struct {
+	shape[T, S]
+	link            cluster.Link
+	device, cluster client.Typed[T]
+	cached          informer.Lister[T] // of the cluster
+	routine         time.Duration
+	memos           map[api.Key]*memo[S]
+}
+
+// memo is what a mirror remembers of one object.
+type memo[S any] struct {
+	// agreed is nil until the two sides have first been in step.
+	agreed *agreement[S]
+	slot   checkpoint.Slot[agreement[S]]
+	// tried is true once a refused spec has been put to this run of the program, whose config may be new.
+	tried bool
+	pace
+}
+
+// pair is an object on both sides.
+type pair[T api.Object] struct {
+	key                 api.Key
+	device, cluster     T
+	onDevice, inCluster bool
+}
+
+func newMirror[T api.Object, S any](link cluster.Link, routine time.Duration, s shape[T, S]) controllers.Controller {
+	cached := controllers.Informer(link.Cluster, s.kind)
+	m := &mirror[T, S]{
+		shape: s, link: link, cached: cached, routine: routine, memos: map[api.Key]*memo[S]{},
+		device: client.For(link.Device.Client, s.kind), cluster: client.For(link.Cluster.Client, s.kind),
+	}
+	fromCluster := controllers.OnChange(cached, func(change informer.Change[T], enqueue func(api.Key)) {
+		enqueue(api.Named(change.Object.GetName()))
+	})
+	return controllers.Controller{
+		Name:       "fleet-" + s.kind.Plural,
+		Watches:    []controllers.Watch{controllers.On(controllers.Informer(link.Device, s.kind)), fromCluster},
+		Owns:       []controllers.Output{{Kind: s.kind.Kind, Field: "copy in the cluster"}},
+		Reconciler: m,
+	}
+}
+
+func (m *mirror[T, S]) Reconcile(ctx context.Context, key api.Key) (controllers.Result, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	p, memo := pair[T]{key: key}, m.memo(key)
+	var err error
+	if p.device, p.onDevice, err = get(ctx, m.device, key); err != nil {
+		return controllers.Done(), err
+	}
+	if p.cluster, p.inCluster = m.cached.Get(m.clusterKey(key)); !m.inStep(p, memo) {
+		if wait := memo.specWait(); wait > 0 {
+			return controllers.AgainAfter(wait), nil
+		}
+		// The cache may lag behind our own last write, which would then look like a change in the cluster.
+		if p.cluster, p.inCluster, err = get(ctx, m.cluster, m.clusterKey(key)); err != nil {
+			return controllers.Done(), err
+		}
+		if err := m.settle(ctx, &p, memo); err != nil {
+			return controllers.Done(), err
+		}
+	}
+	if !p.inCluster {
+		if !p.onDevice {
+			delete(m.memos, key)
+		}
+		return controllers.Done(), nil
+	}
+	return m.report(ctx, p, memo)
+}
+
+// inStep reports whether neither spec has changed since the two agreed.
+func (m *mirror[T, S]) inStep(p pair[T], memo *memo[S]) bool {
+	agreed := memo.agreed
+	return agreed != nil && p.inCluster && p.onDevice != agreed.Absent && (agreed.Refusal == "" || memo.tried) &&
+		sameJSON(*m.spec(p.cluster), agreed.Cluster) &&
+		(agreed.Absent || sameJSON(*m.spec(p.device), agreed.Device) && m.labelled(p.cluster))
+}
+
+func (m *mirror[T, S]) labelled(inCluster T) bool {
+	return labels.SelectorFromValidatedSet(m.link.Labels).Matches(labels.Set(inCluster.GetLabels()))
+}
+
+func (m *mirror[T, S]) memo(key api.Key) *memo[S] {
+	if m.memos[key] == nil {
+		made := &memo[S]{slot: checkpoint.At[agreement[S]](m.link.Device.Checkpoints, "fleet/"+m.kind.Plural+"/"+key.Name)}
+		if agreed, found := made.slot.Load(); found {
+			made.agreed = &agreed
+		}
+		m.memos[key] = made
+	}
+	return m.memos[key]
+}
+
+func (m *mirror[T, S]) clusterKey(key api.Key) api.Key {
+	return api.Key{Namespace: m.link.Namespace, Name: key.Name}
+}
+
+func get[T api.Object](ctx context.Context, from client.Typed[T], key api.Key) (object T, found bool, err error) {
+	if object, err = from.Get(ctx, key); apierrors.IsNotFound(err) {
+		return object, false, nil
+	}
+	return object, err == nil, err
+}
+
+// sameJSON compares values as the cluster would hold them, with dates to the second.
+func sameJSON[V any](a, b V) bool {
+	first, err := json.Marshal(a)
+	second, otherErr := json.Marshal(b)
+	return err == nil && otherErr == nil && bytes.Equal(first, second)
+}

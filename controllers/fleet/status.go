@@ -1,0 +1,86 @@
+package fleet
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/controllers"
+	"github.com/fridge/fridge/internal/object"
+)
+
+// report sends the device's status up, if it differs from the cluster's and its turn has come.
+func (m *mirror[T, S]) report(ctx context.Context, p pair[T], memo *memo[S]) (controllers.Result, error) {
+	refusal := ""
+	switch {
+	case memo.agreed != nil && p.onDevice != memo.agreed.Absent:
+		refusal = memo.agreed.Refusal
+	case m.stranger != nil && !m.link.Has(p.key.Name):
+		if refusal = m.stranger(p.cluster); refusal == "" {
+			return controllers.Done(), nil
+		}
+	default:
+		return controllers.Done(), nil
+	}
+	wanted := m.translate(p, refusal)
+	if sameJSON(wanted, p.cluster) {
+		return controllers.Done(), nil
+	}
+	level := soon
+	if m.news != nil {
+		level = m.news(p.cluster, wanted)
+	}
+	if wait := memo.statusWait(level, p.cluster, m.routine); wait > 0 {
+		return controllers.AgainAfter(wait), nil
+	}
+	_, err := m.cluster.ChangeStatus(ctx, api.KeyOf(p.cluster), func(present T) { object.SetStatus(present, wanted) })
+	if err == nil {
+		memo.sentStatus(m.routine)
+	}
+	return controllers.Done(), err
+}
+
+// translate returns the cluster's object with the device's status. The two count generations
+// apart, so a status answers the cluster's only if it answers the device's, and that is the same spec.
+func (m *mirror[T, S]) translate(p pair[T], refusal string) T {
+	wanted := object.Copy(p.cluster)
+	object.SetStatus(wanted, nil)
+	generation := func(int64) int64 { return 0 }
+	if p.onDevice {
+		object.SetStatus(wanted, p.device)
+		generation = func(observed int64) int64 {
+			if observed == p.device.GetGeneration() && refusal == "" {
+				return p.cluster.GetGeneration()
+			}
+			return p.cluster.GetGeneration() - 1
+		}
+	}
+	conditions, observed := m.status(wanted)
+	if observed != nil {
+		*observed = generation(*observed)
+	}
+	if conditions == nil {
+		return wanted
+	}
+	// Seen from the cluster, whether the device can reach it goes without saying.
+	*conditions = slices.DeleteFunc(slices.Clone(*conditions), func(c metav1.Condition) bool { return c.Type == api.ConditionInFleet })
+	for i := range *conditions {
+		(*conditions)[i].ObservedGeneration = generation((*conditions)[i].ObservedGeneration)
+	}
+	if m.twoWay {
+		sent, _ := m.status(p.cluster)
+		if accepted := meta.FindStatusCondition(*sent, api.ConditionAccepted); accepted != nil {
+			*conditions = append(*conditions, *accepted)
+		}
+		accepted := object.Condition{Type: api.ConditionAccepted, True: true, Reason: "Applied", Generation: p.cluster.GetGeneration()}
+		if refusal != "" {
+			accepted.True, accepted.Reason, accepted.Message = false, "Refused", refusal
+		}
+		*conditions = object.WithCondition(*conditions, accepted, time.Now())
+	}
+	return wanted
+}

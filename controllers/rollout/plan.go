@@ -1,0 +1,180 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/object"
+)
+
+// member is one fridge, as a policy sees it.
+type member struct {
+	fridge     *api.Fridge
+	thermostat *api.Thermostat
+	// selected is true if the policy's selector matches, and governed if no older policy's does too.
+	selected, governed bool
+	// mark is zero unless it is this policy's.
+	mark mark
+	// alarm is one that is active, if any is.
+	alarm api.AlarmType
+}
+
+// step is one write to a Thermostat.
+type step struct {
+	what string
+	from *api.Thermostat
+	spec api.ThermostatSpec
+	mark mark
+}
+
+// plan is what a policy should do next, and how it stands.
+type plan struct {
+	inForce, withdrawn api.PolicyRevision // either may be zero
+	steps              []step
+	// trouble is the first reason found to halt.
+	trouble      string
+	nextDeadline time.Duration
+
+	selected, inFlight, done, overridden, silent, yielded, reverting int32
+}
+
+// makePlan is a pure function of the cluster's objects and the time.
+func makePlan(policy *api.ThermostatPolicy, members []member, now time.Time) plan {
+	var p plan
+	for _, revision := range policy.Status.Revisions {
+		if latest := policy.Status.Revisions[len(policy.Status.Revisions)-1]; revision.Number == latest.Number && revision.Number == policy.Spec.Withdraw {
+			p.withdrawn = revision
+		} else {
+			p.inForce = revision
+		}
+	}
+	if _, err := metav1.LabelSelectorAsSelector(&policy.Spec.Selector); err != nil {
+		p.trouble = "spec.selector: " + err.Error()
+	}
+	var waiting []member
+	for _, m := range members {
+		if m.governed {
+			p.selected++
+		} else if m.selected {
+			p.yielded++
+		}
+		switch {
+		case p.withdrawn.Number > 0 && m.mark.Revision == p.withdrawn.Number:
+			p.revert(m)
+		case !m.governed || p.inForce.Number == 0:
+		case m.mark.Revision == p.inForce.Number:
+			p.follow(m, deadlineOf(policy), now)
+		case meta.IsStatusConditionPresentAndEqual(m.fridge.Status.Conditions, api.ConditionReady, metav1.ConditionUnknown):
+			p.silent++ // it gets its turn when it is back
+		default:
+			waiting = append(waiting, m)
+		}
+	}
+	for _, m := range waiting {
+		if p.trouble != "" || policy.Spec.Paused || p.inFlight >= max(policy.Spec.MaxInFlight, 1) {
+			break
+		}
+		p.inFlight++
+		p.steps = append(p.steps, step{"moved to the new setting", m.thermostat, p.inForce.Thermostat, mark{
+			Policy: policy.UID, Revision: p.inForce.Number, Since: now.UTC().Round(time.Millisecond),
+			Before: &m.thermostat.Spec, BeforeRevision: m.mark.Revision,
+		}})
+	}
+	return p
+}
+
+func deadlineOf(policy *api.ThermostatPolicy) time.Duration {
+	if policy.Spec.Deadline == nil {
+		return 6 * time.Hour
+	}
+	return policy.Spec.Deadline.Duration.Duration
+}
+
+// revert gives a fridge back what it had, unless someone has set it otherwise since.
+func (p *plan) revert(m member) {
+	spec := m.thermostat.Spec
+	if m.mark.Before != nil && same(spec, p.withdrawn.Thermostat) {
+		spec = *m.mark.Before
+	}
+	p.reverting++
+	p.steps = append(p.steps, step{"rolled back", m.thermostat, spec, mark{Policy: m.mark.Policy, Revision: m.mark.BeforeRevision, Done: true}})
+}
+
+// follow looks at a fridge that has been given the revision in force.
+func (p *plan) follow(m member, deadline time.Duration, now time.Time) {
+	t, name := m.thermostat, api.KeyOf(m.thermostat).String()
+	overridden := !same(t.Spec, p.inForce.Thermostat)
+	if m.alarm != "" && !overridden {
+		p.trouble = cmp.Or(p.trouble, fmt.Sprintf("%s has the alarm %s", name, m.alarm))
+	}
+	if overridden {
+		p.overridden++
+	}
+	if m.mark.Done {
+		p.done++
+		return
+	}
+	p.inFlight++ // until the mark says otherwise, so that no crash can leave too many on their way
+	accepted, left := current(t, api.ConditionAccepted), m.mark.Since.Add(deadline).Sub(now)
+	arrived := t.Spec.Mode == api.ModeStandby && accepted.Status == metav1.ConditionTrue || current(t, api.ConditionAtSetpoint).Status == metav1.ConditionTrue
+	switch {
+	case overridden || arrived && m.alarm == "":
+		m.mark.Done = true
+		p.steps = append(p.steps, step{"", t, t.Spec, m.mark})
+	case accepted.Status == metav1.ConditionFalse:
+		p.trouble = cmp.Or(p.trouble, fmt.Sprintf("%s refuses the setting: %s", name, accepted.Message))
+	case left <= 0:
+		p.trouble = cmp.Or(p.trouble, fmt.Sprintf("%s has not reached the temperature within %v", name, deadline))
+	case p.nextDeadline == 0 || left < p.nextDeadline:
+		p.nextDeadline = left
+	}
+}
+
+// current returns a condition if it is about the present spec, and otherwise an empty one.
+func current(t *api.Thermostat, name string) metav1.Condition {
+	if c := meta.FindStatusCondition(t.Status.Conditions, name); c != nil && c.ObservedGeneration == t.Generation {
+		return *c
+	}
+	return metav1.Condition{}
+}
+
+func (p plan) status(policy *api.ThermostatPolicy, now time.Time) api.ThermostatPolicyStatus {
+	s := api.ThermostatPolicyStatus{
+		Revision: p.inForce.Number, Revisions: policy.Status.Revisions, ObservedGeneration: policy.Generation,
+		Selected: p.selected, InFlight: p.inFlight, Done: p.done, Overridden: p.overridden,
+	}
+	finished := p.reverting == 0 && (p.inForce.Number == 0 || p.done == p.selected)
+	switch {
+	case p.reverting > 0:
+		s.Phase, s.Reason = "Progressing", fmt.Sprintf("taking revision %d back", p.withdrawn.Number)
+	case p.trouble != "" && (!finished || p.selected == 0):
+		s.Phase, s.Reason, finished = "Halted", p.trouble, false
+	case finished && p.withdrawn.Number > 0:
+		s.Phase, s.Reason = "RolledBack", fmt.Sprintf("revision %d is withdrawn", p.withdrawn.Number)
+	case finished && p.selected == 0:
+		s.Phase, s.Reason = "Complete", "it governs no fridge"
+	case finished:
+		s.Phase, s.Reason = "Complete", "every fridge has had its turn"
+	case policy.Spec.Paused:
+		s.Phase, s.Reason = "Paused", "spec.paused is set"
+	default:
+		s.Phase, s.Reason = "Progressing", fmt.Sprintf("%d on their way", p.inFlight)
+	}
+	if p.silent > 0 {
+		s.Reason += fmt.Sprintf("; %d silent, and passed over for now", p.silent)
+	}
+	if p.yielded > 0 {
+		s.Reason += fmt.Sprintf("; %d left to an older policy", p.yielded)
+	}
+	s.Conditions = policy.Status.Conditions
+	for _, c := range []object.Condition{{Type: api.ConditionComplete, True: finished}, {Type: api.ConditionHalted, True: s.Phase == "Halted"}} {
+		c.Reason, c.Message, c.Generation = s.Phase, s.Reason, policy.Generation
+		s.Conditions = object.WithCondition(s.Conditions, c, now)
+	}
+	return s
+}

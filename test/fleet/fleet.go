@@ -1,0 +1,2 @@
+// Package fleet tests devices and the fleet manager against a real kube-apiserver.
+package fleet
