@@ -10,7 +10,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"log/slog"
 	"strings"
 	"sync"
@@ -196,7 +195,8 @@ func (s *Store) nudge() {
 	}
 }
 
-// Close writes what is pending and lets go of the folder. It waits two seconds at most.
+// Close writes what is pending and lets go of the folder. It waits two seconds at most,
+// and fails if the last changes may not be stored.
 func (s *Store) Close() error {
 	s.mu.Lock()
 	if !s.closing && len(s.dirty) > 0 {
@@ -209,12 +209,12 @@ func (s *Store) Close() error {
 	select {
 	case <-s.stopped:
 	case <-time.After(patience):
-		return fmt.Errorf("the last changes may not be stored: %w", s.tooSlow())
+		return s.tooSlow()
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.dirty) > 0 {
-		return fmt.Errorf("the last changes are not stored: %w", cmp.Or(s.problem(), errClosed))
+		return cmp.Or(s.problem(), errClosed)
 	}
 	return nil
 }

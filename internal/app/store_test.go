@@ -253,3 +253,17 @@ func TestASecondCopyTouchesNoPin(t *testing.T) {
 		c.holds(4)
 	})
 }
+
+func TestTheMeterCountsWhatThePinDidAcrossRestarts(t *testing.T) {
+	onACard(t, func(c *card) {
+		c.boot()
+		time.Sleep(2 * time.Hour)
+		c.stop()
+		c.boot()
+		time.Sleep(time.Hour + time.Second)
+		state, err := c.app.Panel.State("kitchen")
+		if err != nil || state.Starts == nil || *state.Starts != int64(c.starts.Load()) || *state.Starts < 3 {
+			c.Fatalf("after %d starts, the state is %+v (%v)", c.starts.Load(), state, err)
+		}
+	})
+}

@@ -104,9 +104,12 @@ func (d Device) write(w io.Writer, records map[string][]byte, warning string, hi
 		return err
 	}
 	for _, name := range manifest.Histories {
-		log := d.log(name)
-		manifest.Warning = withLoss(manifest.Warning, log.Load())
-		if err := add(historyPrefix+name+historyEnding, log.Export); err != nil {
+		err := add(historyPrefix+name+historyEnding, func(w io.Writer) error {
+			unread, err := d.log(name).Export(w)
+			manifest.Warning = withLoss(manifest.Warning, unread)
+			return err
+		})
+		if err != nil {
 			return err
 		}
 	}

@@ -244,3 +244,14 @@ func TestUploadsThatGoWrong(t *testing.T) {
 		t.Errorf("left behind: %v", files)
 	}
 }
+
+func TestAFailingDiskStillYieldsTheSettings(t *testing.T) {
+	d := device(t)
+	must(t, os.CopyFS(filepath.Join(d.Dir, "history"), os.DirFS("testdata/v1/history")))
+	defer disk.Inject(d.Dir, func(disk.Access) error { return syscall.EIO })()
+	b, err := read(written(t, d, map[string][]byte{kitchen: setTo("kitchen", 2)}))
+	must(t, err)
+	if len(b.records) != 1 || !strings.Contains(b.Warning, "some history is missing") {
+		t.Errorf("the backup is %+v", b)
+	}
+}

@@ -119,7 +119,7 @@ func TestImportFillsInWhatIsMissing(t *testing.T) {
 	old := boot(t, t.TempDir(), noon, true)
 	old.hold(1, 100*time.Minute) // the last four are in memory only
 	var exported bytes.Buffer
-	must(t, old.log.Export(&exported))
+	must(t, errors.Join(old.log.Export(&exported)))
 	if minutes, err := Check(bytes.NewReader(exported.Bytes())); minutes != 100 || err != nil {
 		t.Fatalf("%d minutes, %v", minutes, err)
 	}

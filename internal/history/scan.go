@@ -20,6 +20,7 @@ type view struct {
 	datings map[stretchID]dating
 }
 
+// view has what is in memory even after an error.
 func (l *Log) view() (v view, done func(), err error) {
 	l.mu.Lock()
 	v = view{file: strings.NewReader(""), spans: l.allSpans(), datings: maps.Clone(l.datings)}
@@ -32,7 +33,7 @@ func (l *Log) view() (v view, done func(), err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return v, func() {}, nil
 	} else if err != nil {
-		return v, nil, fmt.Errorf("cannot read the history: %w", err)
+		return v, func() {}, fmt.Errorf("cannot read the history: %w", err)
 	}
 	v.file = file
 	return v, func() { _ = file.Close() }, nil

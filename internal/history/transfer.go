@@ -13,14 +13,13 @@ import (
 	"github.com/fridge/fridge/internal/disk"
 )
 
-// Export writes the whole history as a file of the same format, with what is still in memory and without what is damaged.
-func (l *Log) Export(w io.Writer) error {
+// Export writes the whole history as a file of the same format, with what is still in memory and
+// without what is damaged. If the disk cannot be read it writes the rest, and says so in unread.
+func (l *Log) Export(w io.Writer) (unread, err error) {
+	unread = l.Load()
 	v, done, err := l.view()
-	if err != nil {
-		return err
-	}
 	defer done()
-	return writeFile(w, v.walk)
+	return errors.Join(unread, err), writeFile(w, v.walk)
 }
 
 // walk visits every block, oldest first.
