@@ -12,12 +12,6 @@ import (
 	"github.com/fridge/fridge/internal/report"
 )
 
-// How far from the setpoint the alarms let each control probe be, with the usual differential, unless the config says.
-const (
-	airMargin      = 4.0
-	contentsMargin = 3.25
-)
-
 type historyParts struct {
 	// history stays nil in a run that keeps nothing. The health check looks at it before it is set.
 	history atomic.Pointer[history.Recorder]
@@ -91,10 +85,7 @@ func (a *App) reportSubject(fridge config.Fridge) report.Subject {
 		if given != nil {
 			return *given
 		}
-		if _, fitted := fridge.Probes[api.Contents]; fitted {
-			return contentsMargin
-		}
-		return airMargin
+		return config.DefaultAlarmMargin
 	}
 	warm, cold := fridge.Alarms.Warm, fridge.Alarms.Cold
 	_, hasCompressor := fridge.Relays[api.Compressor]
