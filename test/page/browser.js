@@ -41,6 +41,7 @@ export async function visit(t, browser, url, options) {
     async audit(name) {
       if (process.env.SCREENSHOTS) {
         mkdirSync(process.env.SCREENSHOTS, {recursive: true});
+        await page.evaluate(() => scrollTo(0, 0));
         await page.screenshot({path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true, caret: 'initial'});
       }
       if (!await page.evaluate(() => 'axe' in window)) await page.evaluate(axe.source);

@@ -10,7 +10,7 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {fileURLToPath} from 'node:url';
 
 // This bounds failures, and measures nothing.
-export const patience = 60_000;
+export const patience = 40_000;
 
 const binary = process.env.FRIDGE_BINARY ?? fileURLToPath(new URL('../../bin/fridge', import.meta.url));
 
@@ -31,7 +31,7 @@ async function freeAddress() {
 /** Starts `fridge run`, which ends with the test. An argument may be a function of the test's folder. */
 export async function startFridge(t, config, ...args) {
   const folder = mkdtempSync(join(tmpdir(), 'fridge-page-')), address = await freeAddress(), url = `http://${address}`;
-  const all = ['run', '--http', address, '--mqtt', 'off', '--data-dir', join(folder, 'data'), ...args.map(arg => arg instanceof Function ? arg(folder) : arg)];
+  const all = ['run', '--http', address, '--mqtt-listen', await freeAddress(), '--data-dir', join(folder, 'data'), ...args.map(arg => arg instanceof Function ? arg(folder) : arg)];
   if (config) {
     writeFileSync(join(folder, 'fridge.yaml'), config);
     all.push('--config', join(folder, 'fridge.yaml'));

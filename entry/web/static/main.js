@@ -41,6 +41,7 @@ onChange(draw);
 draw();
 
 addEventListener('hashchange', () => {
+  for (const old of document.querySelectorAll('.complaint')) say(old, '');
   scrollTo(0, 0);
   changed();
 });

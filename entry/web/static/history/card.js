@@ -18,6 +18,7 @@ export function historyCard() {
     chosenRange = value;
     changed();
   });
+  rangePicker.element.classList.add('periods');
   const csv = html('a', {class: 'button', download: true}, 'Download CSV'), report = html('a', {class: 'button', download: true}, 'Download report');
   let chosenRange = '', loading = false, loaded = {what: '', messages: 0, at: 0, lapses: 0};
 
@@ -44,7 +45,7 @@ export function historyCard() {
 
   return {
     element: html('section', {class: 'card history', 'aria-label': 'History'},
-      html('div', {class: 'heading'}, html('h2', {}, 'History'), picker.element), rangePicker.element, plot.element, trouble.element,
+      html('div', {class: 'heading'}, html('h2', {}, 'History'), picker.element, rangePicker.element), plot.element, trouble.element,
       html('div', {class: 'actions'}, csv, report)),
     update() {
       const state = chosenState();

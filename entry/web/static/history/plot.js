@@ -5,7 +5,7 @@ import {day} from '../words.js';
 /** @import {History} from '../types.js' */
 /** @import {Series} from './series.js' */
 
-const laneHeight = 28, barHeight = 8, fontSize = 12;
+const laneHeight = 32, barHeight = 8, fontSize = 12;
 
 /** @param {string} name */
 function colour(name) {
@@ -87,7 +87,7 @@ function drawLanes(plot, history, lanes) {
   lanes.forEach((lane, row) => {
     const top = ctx.canvas.height - ((lanes.length - row - 1) * laneHeight + barHeight) * scale, active = colour(lane.colour);
     ctx.fillStyle = colour('quiet');
-    ctx.fillText(lane.label, bbox.left, top - 2 * scale);
+    ctx.fillText(lane.label, bbox.left, top - scale);
     lane.values.forEach((share, i) => {
       if (share === null) return;
       const left = x(history.time[i]), width = Math.max(1, x(history.time[i] + history.step) - left);

@@ -38,7 +38,7 @@ export function diagram(controllers) {
   const rows = new Map(controllers.map((name, i) => [name, controllerRow(name, firstRow + i * rowHeight)]));
   const hardwareY = firstRow + controllers.length * rowHeight + 28;
   const entry = station('Entry', 'admits, stores and announces', 60, entryY, 240), informer = station('Informer', 'one cache that all share', 60, informerY, 240);
-  const guard = station('Guard', 'has the last word', 36, hardwareY, 116), relays = station('Relays', 'and probes, door switch', 174, hardwareY, 150);
+  const guard = station('Guard', 'has the last word', 36, hardwareY, 116), relays = station('Relays', 'and the sensors', 174, hardwareY, 150);
 
   /** @type {Record<string, (y: number) => Route>} */
   const routes = {

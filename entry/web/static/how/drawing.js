@@ -41,6 +41,7 @@ function obstacle(state) {
 /** A fridge whose door opens with a click. Its light shows what the relay does, not what the door does. @returns {Part} */
 export function drawing() {
   const display = svg('text', {class: 'display', x: 125, y: 71}), hint = html('p', {class: 'small quiet'}), reason = html('p', {class: 'reason'});
+  const alarms = html('p', {class: 'small ringing'});
   const picture = svg('svg', {viewBox: '0 0 250 310', 'aria-hidden': 'true'},
     svg('ellipse', {class: 'shadow', cx: 125, cy: 300, rx: 92, ry: 7}), box('lid', 66, 290, 18, 10, 3), box('lid', 166, 290, 18, 10, 3),
     box('cabinet', 50, 10, 150, 284, 16), ...inside(),
@@ -54,7 +55,7 @@ export function drawing() {
   }
 
   return {
-    element: html('section', {class: 'card drawing', 'aria-label': 'The fridge'}, door, html('div', {}, reason, hint), trouble.element),
+    element: html('section', {class: 'card drawing', 'aria-label': 'The fridge'}, door, html('div', {}, reason, alarms, hint), trouble.element),
     update(state) {
       const live = isLive(), open = state.door === 'open', light = state.light === null ? 'No light is fitted.' : `The light is ${state.light ? 'on' : 'off'}.`;
       for (const [name, on] of Object.entries({open, lit: state.light, cooling: state.compressor, heating: state.heater})) door.classList.toggle(name, live && !!on);
@@ -62,6 +63,7 @@ export function drawing() {
       door.disabled = !live || obstacle(state) !== '';
       say(display, live && state.temperature !== null ? `${decimal(state.temperature)}°` : '––');
       say(reason, live ? why(state) : 'Not live');
+      say(alarms, live ? state.alarmDetails.filter(alarm => alarm.active).map(alarm => alarm.title).join(' · ') : '');
       say(hint, live ? `${light} ${obstacle(state) || `Press the door to ${open ? 'close' : 'open'} it.`}` : '');
     },
   };

@@ -1,4 +1,4 @@
-import {changed, device, isLive} from '../device.js';
+import {changed, chosenState, device, isLive} from '../device.js';
 import {html, say} from '../dom.js';
 import {follow} from '../stream.js';
 import {diagram} from './diagram.js';
@@ -19,22 +19,30 @@ export function flow(onDamage) {
   let stage;
   /** @type {(() => void) | undefined} */
   let close;
-  let retryAt = 0, joined = false, count = 0;
+  let retryAt = 0, joined = false, count = 0, controllers = /** @type {string[]} */ ([]);
 
   /** @param {?Batch} batch */
   function hear(batch) {
     if (!joined) {
-      const board = diagram(batch?.controllers ?? []);
+      controllers = batch?.controllers ?? [];
+      const board = diagram(controllers);
       holder.replaceChildren(board.element);
       stage = {board, play: player(board)};
       joined = true;
       changed();
     }
-    const steps = inOrder(batch?.steps ?? []), news = steps.filter(isNews), shown = beats(routine.checked ? steps : news);
+    const steps = inOrder(batch?.steps ?? []), news = steps.filter(step => belongs(step) && isNews(step));
+    const shown = beats(routine.checked ? steps : news);
     count += steps.length + (batch?.missed ?? 0);
     if (steps.some(step => step.what === 'break' || step.what === 'mend')) onDamage();
     stage?.play(shown);
     if (shown.length) write(shown.slice(-mostLines).map(sentence));
+  }
+
+  /** Leaves out other fridges, and whatever else has a queue but is not in the diagram. @param {Step} step */
+  function belongs({what, who = '', name = ''}) {
+    const [owner] = [...device.states.keys()].filter(fridge => name === fridge || name.startsWith(`${fridge}-`)).sort((a, b) => b.length - a.length);
+    return (!owner || owner === chosenState()?.name) && (what === 'write' || !who || controllers.includes(who));
   }
 
   /** @param {[string, string][]} sentences */
@@ -62,14 +70,13 @@ export function flow(onDamage) {
       });
     }
     stage?.board.markCrashed(crashed);
-    const trouble = device.link === 'live' && retryAt ? 'Not following: too many may be watching. Trying again…' : 'Not following yet.';
-    say(status, joined ? `${count.toLocaleString()} real events so far` : trouble);
+    say(status, joined ? `${count.toLocaleString()} real events so far` : 'Not connected. Trying…');
   }
 
   return {
-    diagram: html('section', {class: 'card flow', 'aria-label': 'Diagram'}, holder),
+    diagram: html('section', {class: 'card flow', 'aria-label': 'Diagram'}, holder, html('p', {class: 'small quiet'}, 'Each dot is a real event, slowed down.')),
     log: html('section', {class: 'card events', 'aria-label': 'Events'}, html('div', {class: 'heading'}, html('h3', {}, 'What just happened'), status), lines,
-      html('label', {class: 'check small'}, routine, 'Show the routine too: every probe reading')),
+      html('label', {class: 'check small'}, routine, 'Show everything, probe readings too')),
     update, rest,
   };
 }

@@ -31,7 +31,7 @@ export function sabotage() {
   const victim = html('select', {'aria-label': 'Controller to crash'});
   const crash = button('Crash', () => toggle(`crashes/${victim.value}`, damage.crashed[victim.value]));
   const controls = html('fieldset', {class: 'harms'}, ...rows.map(one => one.element),
-    row('It panics each time it wakes, and is retried. The others carry on.', crash, victim),
+    row('It panics whenever it wakes. The other controllers carry on.', crash, victim),
     row('The body controller puts it back as it was.', button('Delete the Door', () => trouble.attempt(() => call('DELETE', `${objects}/doors/${name()}`)))));
   const element = html('section', {class: 'card sabotage', 'aria-label': 'Break something'}, html('h3', {}, 'Break something'), controls, trouble.element);
 

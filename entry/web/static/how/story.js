@@ -13,38 +13,50 @@ export function inOrder(steps) {
   return /** @type {Step[]} */ ([...ordered]);
 }
 
-/** Each reading of a probe leads to these writes, all day long. @param {Step} write */
-function isRoutine(write) {
-  if (write.via !== 'controller' || write.detail !== 'MODIFIED') return write.kind === 'Event' || write.kind === 'Lease';
-  return !['Door', 'Relay', 'Alarm'].includes(write.kind ?? '');
+/** Readings, and the reports that follow from them, are written all day long. @param {Step} write */
+function isRoutine({kind, who, via, detail}) {
+  if (kind === 'Event' || kind === 'Lease') return true;
+  if (via !== 'controller' || detail !== 'MODIFIED') return false;
+  return kind === 'Door' ? who !== 'hardware' : kind !== 'Relay' && kind !== 'Alarm';
 }
 
-/**
- * Returns a filter that drops the routine. A queue does not know what woke it,
- * so a wake-up is kept if the informer's latest news was worth keeping.
- */
+/** Wake-ups this soon after some news are taken to be about it, as a queue does not know what woke it. */
+const burst = 250;
+
+/** Returns a filter that drops the routine, and shows each controller's first wake-up in a burst of news. */
 export function newsFilter() {
-  const versions = new Set(), woken = new Set();
-  let afterNews = 0;
+  const versions = new Set(), woken = new Set(), queued = new Set();
+  let newsAt = -Infinity;
+  const inBurst = () => performance.now() - newsAt < burst;
   /** @param {Step} step */
   return step => {
     switch (step.what) {
       case 'write':
+        if (isRoutine(step)) return false;
+        if (step.via !== 'controller' || !inBurst()) woken.clear();
         if (versions.size > 500) versions.clear(); // not every kind has an informer
-        return !isRoutine(step) && Boolean(versions.add(step.version));
+        if (!isReport(step)) versions.add(step.version);
+        return true;
       case 'event':
-        if (step.kind?.startsWith('probes')) afterNews = 0;
         if (!versions.delete(step.version)) return false;
-        afterNews = performance.now();
+        newsAt = performance.now();
         return true;
       case 'enqueue':
-        return afterNews > 0 && performance.now() - afterNews < 250 && !woken.has(step.who) && Boolean(woken.add(step.who));
+        if (!inBurst() || woken.has(step.who)) return false;
+        woken.add(step.who);
+        queued.add(step.who);
+        return true;
       case 'reconcile':
-        return woken.delete(step.who);
+        return queued.delete(step.who);
       default:
         return true;
     }
   };
+}
+
+/** The hardware's report on a relay ends a story. @param {Step} write */
+function isReport({who, kind}) {
+  return who === 'hardware' && kind === 'Relay';
 }
 
 /** Gathers the steps that several controllers take for the same key. @param {Step[]} steps */
@@ -67,12 +79,12 @@ export function sentence(beat) {
   const {what, who, via, kind = '', name, detail = ''} = beat[0], all = [...new Set(beat.map(step => step.who))].join(', ');
   const plural = kind.split('.')[0], fault = detail.replaceAll('-', ' ');
   switch (what) {
-    case 'write': return ['entry', `${via === 'controller' ? who : `${via?.toUpperCase()} client`} ${verbs[detail]} ${kind} ${name}`];
+    case 'write': return ['entry', `${via === 'controller' ? who : `${via?.toUpperCase()} client`} ${isReport(beat[0]) ? 'reports on' : verbs[detail]} ${kind} ${name}`];
     case 'event': return ['informer', `${detail.toLowerCase()}: ${plural}/${name}`];
     case 'enqueue': return ['queue', `${name} is queued for ${all}`];
     case 'reconcile': return ['controller', `${name} is reconciled by ${all}`];
     case 'backoff': return ['failure', `${all} failed on ${name}; retry in ${beat.at(-1)?.detail}`];
-    case 'pin': return ['relay', `${name} switches ${detail}`];
+    case 'pin': return ['relay', `${name} is now ${detail}`];
     case 'break': return ['fault', `${name}: ${fault}`];
     case 'mend': return ['mended', `${name}: no longer ${fault}`];
     default: return ['informer', `${what}: ${plural}`];

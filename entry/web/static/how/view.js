@@ -13,8 +13,7 @@ export function howView() {
   return {
     element: html('div', {class: 'stack wide'},
       html('div', {}, html('h2', {}, 'How it works'), html('p', {class: 'quiet'},
-        'Nothing wires the door to the light. The entry only records that the door is open; a controller notices, and makes the light follow. ',
-        'Kubernetes works the same way. The dots are real events, slowed down.')),
+        'Nothing wires the door to the light. As in Kubernetes, the entry only records a change, and a controller makes the rest follow.')),
       picker.element,
       html('div', {class: 'how'}, fridge.element, events.diagram, events.log), harm.element),
     update() {

@@ -15,11 +15,12 @@ export function thermostat(fridge) {
   const id = `setpoint-${fridge}`, trouble = complaint(), modes = segments('Mode', setMode);
   const input = html('input', {id, autocomplete: 'off', enterkeyhint: 'done', input: () => { edited = true; }, blur: send});
   const label = html('label', {for: id}), range = html('span', {class: 'small quiet'}), settled = html('p', {class: 'settled'});
+  const steered = html('p', {class: 'small quiet'}, 'A profile sets this. Changing it pauses the profile.');
   /** @param {string} text @param {number} direction */
   const stepper = (text, direction) => html('button', {type: 'button', class: 'round', 'aria-label': text, click: () => nudge(direction)}, icon(direction > 0 ? 'plus' : 'minus'));
   const controls = html('fieldset', {class: 'stack'},
     form(send, {class: 'setpoint'}, html('div', {}, label, range), stepper('Colder', -1), input, stepper('Warmer', 1)),
-    modes.element);
+    steered, modes.element);
 
   // While a value is being typed or is on its way, the state must not write over it.
   let edited = false, sending = 0, timer = 0;
@@ -63,6 +64,7 @@ export function thermostat(fridge) {
       say(range, `${written(limits.min)} to ${written(limits.max)}`);
       input.inputMode = limits.min < 0 ? 'text' : 'decimal'; // a phone's number pad may have no minus
       if (!edited && !sending && input.value !== wanted) input.value = wanted;
+      show(steered, state.profile && !['paused', 'finished'].includes(state.profile.phase));
       show(modes.element, state.modes.length > 1);
       modes.update(state.modes.map(mode => [mode, capital(mode)]), state.mode);
       show(settled, !device.canWrite && setpoint !== null);

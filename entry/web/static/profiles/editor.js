@@ -70,10 +70,9 @@ export function editor(profile, state, others, close) {
   }
 
   for (const step of profile?.spec.steps ?? [{setpoint: toCelsius(state.setpoint ?? 0, state.unit), hold: '1d'}]) add(step);
-  const element = form(save, {class: 'card editor', input: redraw, 'aria-label': 'Profile editor'},
+  return form(save, {class: 'card editor', tabindex: -1, input: redraw, 'aria-label': 'Profile editor'},
     html('h2', {}, profile ? 'Edit profile' : 'New profile'),
     html('div', {class: 'preview'}, preview, warning),
     html('div', {class: 'stack'}, field('Profile name', title), field('What it is for', description), list, more, trouble.element,
       html('div', {class: 'actions'}, !!stored && button('Delete', remove, {class: 'danger'}), button('Cancel', close), html('button', {class: 'primary'}, 'Save'))));
-  return {element, focus: () => title.focus()};
 }

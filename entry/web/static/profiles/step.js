@@ -38,7 +38,7 @@ export function stepFields(step, unit, actions) {
   const ramp = spanField('Ramp over', step.ramp), hold = spanField('Hold for', step.hold), legend = html('legend');
   const raise = button('Move up', actions.raise, {class: 'plain'}), remove = button('Remove', actions.remove, {class: 'plain'});
   const element = html('fieldset', {class: 'step'}, legend, field('Step name', name), field(`Setpoint, °${unit}`, setpoint), ramp.element, hold.element,
-    html('label', {class: 'check'}, wait, 'Wait until it is reached before holding'), html('div', {class: 'actions'}, raise, remove));
+    html('label', {class: 'check'}, wait, 'Hold only once it is reached'), html('div', {class: 'actions'}, raise, remove));
 
   /** @param {number} index @param {number} count @returns {ProfileStep} */
   function read(index, count) {

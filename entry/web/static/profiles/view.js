@@ -38,17 +38,19 @@ export function profilesView() {
   function edit(profile) {
     const state = chosenState();
     if (!state) return;
-    const opened = editor(profile, state, profiles, () => {
-      visits++;
-      editing.replaceChildren();
-      show(overview, true);
-      create.focus();
-      changed();
-    });
+    const opened = editor(profile, state, profiles, closeEditor);
     show(overview, false);
-    editing.replaceChildren(opened.element);
+    editing.replaceChildren(opened);
     scrollTo(0, 0);
-    if (!profile) opened.focus();
+    opened.focus({preventScroll: true});
+  }
+
+  function closeEditor() {
+    visits++;
+    editing.replaceChildren();
+    show(overview, true);
+    create.focus();
+    changed();
   }
 
   function started() {
@@ -66,6 +68,7 @@ export function profilesView() {
       picker.update();
       run.update(state, profiles);
       show(create, device.canWrite);
+      if (!device.canWrite && editing.hasChildNodes()) closeEditor();
       const recipes = profiles.map(({metadata, spec}) => [metadata.uid, spec]), finished = state.profile?.phase === 'finished';
       rebuild(choices, [recipes, state.name, state.profiles, state.profile?.name, finished, device.canWrite, device.link], () => (
         profiles.map(profile => choice(profile, state, {edit: () => edit(profile), started}))));

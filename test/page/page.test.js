@@ -1,0 +1,20 @@
+// One browser serves every test, and the tests run one at a time.
+
+import {after, before, describe, test} from 'node:test';
+import {desktop, launch, phone} from './browser.js';
+import * as owner from './owner.js';
+import * as simulator from './simulator.js';
+import * as watching from './watching.js';
+
+describe('the page', () => {
+  let browser;
+  before(async () => { browser = await launch(); });
+  after(() => browser.close());
+
+  test('an owner with a phone, by day', t => owner.everyday(t, browser, 'phone', {...phone, colorScheme: 'light'}));
+  test('an owner at a desk, by night', t => owner.everyday(t, browser, 'desktop', {...desktop, colorScheme: 'dark'}));
+  test('breaking the simulator', t => simulator.breakThings(t, browser));
+  test('several fridges in °F, by keyboard', t => simulator.several(t, browser));
+  test('a real fridge, and a read-only token', t => watching.realFridge(t, browser));
+  test('countdowns and silence', t => watching.time(t, browser));
+});
