@@ -53,6 +53,7 @@ func (d *Doctor) Examine(ctx context.Context, out io.Writer) error {
 		{"GPIO", d.checkGPIO},
 		{"relays", d.checkPersistence},
 		{"relays", d.checkBootLevels},
+		{"pins", d.checkStaleLines},
 		{"1-Wire", d.checkBus},
 		{"probe", d.checkProbes},
 		{"power", d.checkPower},

@@ -17,6 +17,7 @@ import (
 	"github.com/mochi-mqtt/server/v2/packets"
 
 	"github.com/fridge/fridge/internal/config"
+	"github.com/fridge/fridge/internal/flash"
 	"github.com/fridge/fridge/internal/w1/w1test"
 )
 
@@ -53,6 +54,35 @@ func TestLevelsAtBoot(t *testing.T) {
 	d := onAPi(t, "boot/firmware/config.txt", "gpio=4-6,99=op,dl\r\n#gpio=7=op,dh\r\ninclude more.txt\r\n", "boot/firmware/more.txt", "gpio=5=op,dh # off")
 	expect(t, d.checkBootLevels, "ok: ale-compressor", "FAIL: ale-heater (GPIO6) is switched ON", "warn: gpio=7=op,dh")
 	expect(t, onAPi(t, "boot/config.txt", "gpio=5,6=op,dh\ngpio=6=ip").checkBootLevels, "ok: GPIO5", "warn: GPIO6", "warn: of /boot/config.txt")
+}
+
+func TestPinsEditedSinceTheCardWasFlashed(t *testing.T) {
+	const flashed = fermenter + "    door: {pin: GPIO22}\n"
+	edited := func(edits ...string) *Doctor {
+		before, err := config.Parse("fridge.yaml", []byte(flashed))
+		if err != nil {
+			t.Fatal(err)
+		}
+		configTxt, err := flash.ConfigTxt("gpio=26=op,dh # the owner's lamp\n", before)
+		if err != nil {
+			t.Fatal(err)
+		}
+		d := onAPi(t, "boot/firmware/config.txt", configTxt)
+		if d.config, err = config.Parse("fridge.yaml", []byte(strings.NewReplacer(edits...).Replace(flashed))); err != nil {
+			t.Fatal(err)
+		}
+		return d
+	}
+	expect(t, edited().checkStaleLines)
+
+	moved := edited("GPIO5", "GPIO8")
+	expect(t, moved.checkBootLevels, "ok: GPIO6", "ok: GPIO7", "warn: Put gpio=8=op,dh")
+	expect(t, moved.checkStaleLines, "warn: Remove gpio=5=op,dh from /boot/firmware/config.txt")
+	expect(t, edited("GPIO5, activeLow: true", "GPIO5, activeLow: false").checkBootLevels, "FAIL: with gpio=5=op,dl", "ok: GPIO6", "ok: GPIO7")
+	expect(t, edited("GPIO5", "GPIO8", "GPIO22", "GPIO5").checkStaleLines, "FAIL: GPIO5, which is the door switch of ale")
+	expect(t, edited("GPIO5", "GPIO4", "fridges:", "oneWire: {pin: 5}\nfridges:").checkStaleLines,
+		"FAIL: GPIO5, which is the 1-Wire bus", "FAIL: 1-Wire bus on GPIO4, which is ale-compressor")
+	expect(t, edited("fridges:", "oneWire: {pin: 17}\nfridges:").checkBus, "FAIL: Add dtoverlay=w1-gpio,gpiopin=17")
 }
 
 func TestPersistence(t *testing.T) {

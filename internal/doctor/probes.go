@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fridge/fridge/internal/config"
+	"github.com/fridge/fridge/internal/flash"
 	"github.com/fridge/fridge/internal/units"
 	"github.com/fridge/fridge/internal/w1"
 )
@@ -20,12 +21,9 @@ func (d *Doctor) checkBus(context.Context) []finding {
 		}
 		pin, verdict = d.config.OneWire.Pin, failure
 	}
-	overlay := "dtoverlay=w1-gpio"
-	if pin != config.DefaultOneWirePin {
-		overlay += fmt.Sprintf(",gpiopin=%d", pin)
-	}
+	overlay := flash.BusLine(pin)
 	file, lines := d.bootConfig()
-	hasOverlay := slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "dtoverlay=w1-gpio") })
+	hasOverlay := slices.Contains(busPins(lines), pin)
 
 	switch ids, err := w1.List(d.W1Dir); {
 	case err != nil && hasOverlay:

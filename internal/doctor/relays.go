@@ -50,6 +50,7 @@ func (d *Doctor) checkBootLevels(context.Context) (findings []finding) {
 		case "":
 			findings = append(findings, finding{warning, name + " is not held off while the Pi boots", fix})
 		default:
+			fix = fmt.Sprintf("In %s, replace the gpio= line for that pin with gpio=%d=op,%s, and reboot.", file, relay.Pin, off)
 			findings = append(findings, finding{failure, name + " is switched ON while the Pi boots", fix})
 		}
 	}

@@ -43,11 +43,7 @@ func ConfigTxt(old string, c *config.Config) (string, error) {
 	needsBus := c.UsesOneWire()
 	for _, line := range linesForEveryPi(rest) {
 		var taken []int
-		if oneWire.MatchString(line) {
-			pin := config.DefaultOneWirePin
-			if match := oneWirePin.FindStringSubmatch(line); match != nil {
-				pin, _ = strconv.Atoi(match[1])
-			}
+		if pin, ok := BusPin(line); ok {
 			needsBus = needsBus && pin != c.OneWire.Pin
 			taken = []int{pin}
 		}
@@ -65,11 +61,7 @@ func ConfigTxt(old string, c *config.Config) (string, error) {
 
 	lines := []string{blockStart, "[all]", "# Let go of a pin when the program that held it dies.", "dtparam=strict_gpiod"}
 	if needsBus {
-		overlay := "dtoverlay=w1-gpio"
-		if c.OneWire.Pin != config.DefaultOneWirePin {
-			overlay += ",gpiopin=" + strconv.Itoa(c.OneWire.Pin)
-		}
-		lines = append(lines, "# The probes' bus.", overlay)
+		lines = append(lines, "# The probes' bus.", BusLine(c.OneWire.Pin))
 	}
 	if len(levels) > 0 {
 		lines = append(lines, "# Hold each relay off until the program starts.")
@@ -78,6 +70,28 @@ func ConfigTxt(old string, c *config.Config) (string, error) {
 		lines = append(lines, fmt.Sprintf("gpio=%d=op,%s", pin, levels[pin]))
 	}
 	return rest + "\n\n" + strings.Join(append(lines, blockEnd), "\n") + "\n", nil
+}
+
+// OwnLines returns the settings that ConfigTxt has put in a config.txt.
+func OwnLines(text string) []string {
+	return slices.DeleteFunc(linesForEveryPi(block.FindString(text)), func(line string) bool { return strings.HasPrefix(line, "#") })
+}
+
+// BusLine returns the line that puts a 1-Wire bus on a pin.
+func BusLine(pin int) string {
+	if pin == config.DefaultOneWirePin {
+		return "dtoverlay=w1-gpio"
+	}
+	return "dtoverlay=w1-gpio,gpiopin=" + strconv.Itoa(pin)
+}
+
+// BusPin returns the pin on which a line puts a 1-Wire bus, if it does.
+func BusPin(line string) (pin int, ok bool) {
+	pin = config.DefaultOneWirePin
+	if match := oneWirePin.FindStringSubmatch(line); match != nil {
+		pin, _ = strconv.Atoi(match[1])
+	}
+	return pin, oneWire.MatchString(line)
 }
 
 // pinsOf returns where each pin is named, and the firmware's word for the level at which each relay is off.

@@ -94,10 +94,8 @@ func (p *Plan) Describe(w io.Writer) {
 		if c.name != "config.txt" {
 			continue
 		}
-		for _, line := range linesForEveryPi(block.FindString(string(c.data))) {
-			if !strings.HasPrefix(line, "#") {
-				_, _ = fmt.Fprintf(w, "      %s\n", line)
-			}
+		for _, line := range OwnLines(string(c.data)) {
+			_, _ = fmt.Fprintf(w, "      %s\n", line)
 		}
 	}
 }

@@ -1,0 +1,44 @@
+package config
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// keysBelow lists the keys of a type and of every section inside it.
+func keysBelow(t reflect.Type) (names []string) {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Map:
+		return keysBelow(t.Elem())
+	case reflect.Struct:
+		section, ok := reflect.New(t).Interface().(interface{ keys() []key })
+		if !ok {
+			return nil
+		}
+		for _, k := range section.keys() {
+			names = append(names, k.name)
+		}
+		for field := range t.Fields() {
+			names = append(names, keysBelow(field.Type)...)
+		}
+	}
+	return names
+}
+
+func TestTheManualHasEveryKey(t *testing.T) {
+	manual, names := mustRead(t, "../../docs/configuration.md"), keysBelow(reflect.TypeFor[Config]())
+	if len(names) < 80 {
+		t.Fatalf("found only the keys %v", names)
+	}
+	for _, name := range names {
+		if !regexp.MustCompile("`(\\w+\\.)?" + name + "[`.]").MatchString(manual) {
+			t.Errorf("the manual does not have the key %s", name)
+		}
+	}
+	if margin := fmt.Sprintf("`by: %vK`", DefaultAlarmMargin); !strings.Contains(manual, margin) {
+		t.Errorf("the manual does not give the alarms' default as %s", margin)
+	}
+}
