@@ -106,6 +106,20 @@ func TestFailingPinIsReportedAndRetried(t *testing.T) {
 	expectProblem(t, r, "")
 }
 
+func TestFailingCompressorPinIsRetried(t *testing.T) {
+	r := rig.Start(t, app.Options{Config: config.Default()})
+	mend := inject(t, r, thermal.PinFailing, "compressor")
+	if r.Pass(20 * time.Minute); len(r.Edges()) > 0 {
+		t.Fatal("the fault did not hold the pin")
+	}
+	expectProblem(t, r, "cannot switch the compressor relay")
+	mend()
+	if r.Pass(5*time.Minute + 10*time.Second); !r.Sim.Energized("compressor") {
+		t.Error("cooling did not start once the pin could be written")
+	}
+	expectProblem(t, r, "")
+}
+
 func TestFailingLightPinLeavesCoolingAlone(t *testing.T) {
 	r := rig.Start(t, app.Options{Config: config.Default()})
 	r.Pass(16 * time.Hour)

@@ -17,6 +17,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/fridge/fridge/controllers"
 	"github.com/fridge/fridge/entry/panel"
 	"github.com/fridge/fridge/entry/store"
 	"github.com/fridge/fridge/hardware/sim"
@@ -36,6 +37,7 @@ type card struct {
 	fridge           *sim.Fridge
 	starts           atomic.Int32
 	stop             func()
+	intercept        func(controllers.Controller) controllers.Controller
 }
 
 func onACard(t *testing.T, test func(*card)) {
@@ -51,7 +53,7 @@ func onACard(t *testing.T, test func(*card)) {
 func (c *card) options() app.Options {
 	settings := config.Default()
 	settings.HTTP.Listen, settings.MQTT.URL = c.busyAddress, config.Off
-	return app.Options{Config: settings, DataDir: c.dir, Clock: clock.Real(), Log: slog.New(slog.DiscardHandler)}
+	return app.Options{Config: settings, DataDir: c.dir, Clock: clock.Real(), Log: slog.New(slog.DiscardHandler), Intercept: c.intercept}
 }
 
 func (c *card) boot() {
