@@ -43,6 +43,27 @@ func TestDevicesFollowTheClusterAndOutlastIt(t *testing.T) {
 
 	checkIsolation(t, w, oslo)
 	outlastADay(t, w, oslo, bergen)
+
+	// With no kube-controller-manager to empty the namespace, the test does.
+	w.Kubectl("delete", "namespace", "oslo", "--wait=false")
+	w.Kubectl("-n", "oslo", "delete", "thermostats,fridges,leases,rolebindings,serviceaccounts", "--all", "--wait=false")
+	for _, running := range []bool{false, true, false, true} {
+		harness.Eventually(t, "the compressor to go on cycling", func() bool { return *w.states(oslo)[0].Compressor == running })
+	}
+	if state := w.states(oslo)[0]; *state.Setpoint != 7 || *state.Mode != "cool" {
+		t.Errorf("without its namespace, the fridge is %+v", state)
+	}
+}
+
+func TestEnrollingWhereTokensAreShortLived(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "--service-account-max-token-expiration", "24h")
+	w.StartTokenController()
+	w.startDevice("oslo", 1)
+	harness.Eventually(t, "the device to register", func() bool { return w.count(agreed) == 1 })
+	if kind := w.Kubectl("-n", "oslo", "get", "secret", "fridge", "-o", "jsonpath={.type}"); kind != "kubernetes.io/service-account-token" {
+		t.Errorf("the token is not a Secret's: %q", kind)
+	}
 }
 
 func checkIsolation(t *testing.T, w *world, oslo device) {
@@ -74,7 +95,7 @@ func outlastADay(t *testing.T, w *world, oslo, bergen device) {
 	}
 	// The first hours are for cooling down from the room's temperature.
 	began := w.states(oslo)[0].Time
-	for elapsed := time.Duration(0); elapsed < 24*time.Hour; time.Sleep(200 * time.Millisecond) {
+	for elapsed := time.Duration(0); elapsed < 24*time.Hour; pause() {
 		states := append(w.states(oslo), w.states(bergen)...)
 		elapsed = states[0].Time.Sub(began)
 		for _, s := range states {

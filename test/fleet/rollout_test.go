@@ -45,7 +45,9 @@ func TestRolloutHaltsAtADeadCompressorAndIsRolledBack(t *testing.T) {
 	}
 	await := func(what string, done func(api.ThermostatPolicyStatus) bool) (status api.ThermostatPolicyStatus) {
 		t.Helper()
+		defer func() { t.Logf("awaiting %s: %+v", what, status) }()
 		harness.Eventually(t, what, func() bool {
+			pause()
 			policy, err := client.For(w.admin, api.ThermostatPolicies).Get(t.Context(), api.Key{Name: "cafes"})
 			if err != nil || policy.Status.InFlight > 4 {
 				t.Fatalf("the policy is %+v, %v", policy, err)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fridge/fridge/api"
 	"github.com/fridge/fridge/entry/client"
@@ -21,8 +22,8 @@ type world struct {
 	admin client.Client
 }
 
-func newWorld(t testing.TB) *world {
-	w := &world{Cluster: harness.StartCluster(t), t: t}
+func newWorld(t testing.TB, serverArgs ...string) *world {
+	w := &world{Cluster: harness.StartCluster(t, serverArgs...), t: t}
 	if got := w.fleet("enroll", "early", "-o", "-"); got.Status != 1 || !strings.Contains(got.Stderr, "fridge fleet install") {
 		t.Fatalf("enrolling before installing: %+v", got)
 	}
@@ -80,8 +81,12 @@ func (w *world) states(d device) (states []panel.State) {
 	return states
 }
 
+// pause keeps a test that polls from taking the API server's time.
+func pause() { time.Sleep(200 * time.Millisecond) }
+
 // count counts the cluster's thermostats that pass a test.
 func (w *world) count(test func(*api.Thermostat) bool) (n int) {
+	pause()
 	thermostats, _, err := client.For(w.admin, api.Thermostats).List(w.t.Context())
 	if err != nil {
 		w.t.Fatal(err)

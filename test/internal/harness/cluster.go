@@ -29,6 +29,7 @@ type Cluster struct {
 	t      testing.TB
 	server *Process
 	args   []string
+	key    string
 }
 
 // StartCluster starts a cluster with RBAC, and waits until it is ready. The arguments go to kube-apiserver.
@@ -42,16 +43,22 @@ func StartCluster(t testing.TB, args ...string) *Cluster {
 
 	c := &Cluster{t: t, URL: "https://" + address, CAFile: filepath.Join(certificates, "apiserver.crt"), Token: rand.Text()}
 	_, port, _ := net.SplitHostPort(address)
-	key := WriteFile(t, "service-accounts.key", signingKey(t))
+	c.key = WriteFile(t, "service-accounts.key", signingKey(t))
 	c.args = append([]string{
 		"--etcd-servers", etcd, "--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--secure-port", port,
 		"--endpoint-reconciler-type", "none", "--service-cluster-ip-range", "10.0.0.0/24", "--cert-dir", certificates,
 		"--authorization-mode", "RBAC", "--token-auth-file", WriteFile(t, "tokens.csv", c.Token+",admin,admin,system:masters\n"),
-		"--service-account-key-file", key, "--service-account-signing-key-file", key, "--service-account-issuer", c.URL,
+		"--service-account-key-file", c.key, "--service-account-signing-key-file", c.key, "--service-account-issuer", c.URL,
 	}, args...)
 	c.Resume()
 	c.Kubeconfig = c.KubeconfigFor(c.Token, "default")
 	return c
+}
+
+// StartTokenController runs the one part of kube-controller-manager that fills accounts' Secrets.
+func (c *Cluster) StartTokenController() {
+	Start(c.t, nil, Need(c.t, "kube-controller-manager"), "--kubeconfig", c.Kubeconfig, "--controllers", "serviceaccount-token-controller",
+		"--service-account-private-key-file", c.key, "--leader-elect=false", "--secure-port", "0")
 }
 
 // Interrupt kills the API server. Its data stays in etcd.
