@@ -19,10 +19,15 @@ type assistant struct {
 	entities map[string]object
 	root     object
 	read     int
+	// used holds the command topics that were sent to.
+	used map[string]bool
 }
 
 func startAssistant(t testing.TB, address, id string) *assistant {
-	a := &assistant{peer: &peer{t: t}, render: startJinja(t), topic: "homeassistant/device/" + id + "/config", entities: map[string]object{}}
+	a := &assistant{
+		peer: &peer{t: t}, render: startJinja(t), topic: "homeassistant/device/" + id + "/config",
+		entities: map[string]object{}, used: map[string]bool{},
+	}
 	a.connect(address)
 	return a
 }
@@ -86,7 +91,7 @@ func (a *assistant) screen() map[string]string {
 		if value != "None" && !a.takes(a.entities[id], template, value) {
 			a.t.Fatalf("%s of %s gives %q", template, id, value)
 		}
-		screen[strings.TrimSuffix(id+"."+strings.TrimSuffix(template, "_template"), ".value")] = value
+		screen[fieldName(id, template)] = value
 	}
 	return screen
 }
@@ -144,7 +149,30 @@ func (a *assistant) use(id, control, value string) {
 	if template := entity.text(control + "command_template"); template != "" {
 		value = a.render(job{template, value})[0]
 	}
-	if result := a.command(entity.text(control+"command_topic"), value); result != `{"ok":true}` {
+	topic := entity.text(control + "command_topic")
+	a.used[topic] = true
+	if result := a.command(topic, value); result != `{"ok":true}` {
 		a.t.Errorf("%s refused %q: %s", id, value, result)
 	}
+}
+
+// checkAllWasTried fails if discovery names a command topic that was never used, or a template that is not on the screen.
+func (a *assistant) checkAllWasTried() {
+	a.t.Helper()
+	screen := a.screen()
+	for id, entity := range a.entities {
+		for key := range entity {
+			switch {
+			case strings.HasSuffix(key, "command_topic") && !a.used[entity.text(key)]:
+				a.t.Errorf("%s of %s was never used", key, id)
+			case strings.HasSuffix(key, "_template") && !strings.HasSuffix(key, "command_template") && screen[fieldName(id, key)] == "":
+				a.t.Errorf("%s of %s was never rendered", key, id)
+			}
+		}
+	}
+}
+
+// fieldName is the screen's name for what a template shows, such as door or thermostat.action.
+func fieldName(id, template string) string {
+	return strings.TrimSuffix(id+"."+strings.TrimSuffix(template, "_template"), ".value")
 }

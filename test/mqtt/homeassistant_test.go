@@ -8,6 +8,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/fridge/fridge/entry/panel"
+	"github.com/fridge/fridge/internal/orders"
 	"github.com/fridge/fridge/test/internal/harness"
 )
 
@@ -52,6 +54,9 @@ func TestHomeAssistantDrivesEveryControl(t *testing.T) {
 			a.awaitScreen("compressor", "ON", "starts", "1", "thermostat.action", "cooling", "door", "ON", "light", "ON")
 			a.awaitScreen("alarm_door-open", "ON", "problem", "ON", "alarm_too-cold", "OFF")
 			a.use("acknowledge", "", "")
+			a.awaitState("the acknowledgement", func(s panel.State) bool {
+				return slices.ContainsFunc(s.AlarmDetails, func(alarm orders.AlarmState) bool { return alarm.Name == "door-open" && alarm.AcknowledgedBy != nil })
+			})
 			fridge.CLI("door", "close", "--fridge", "kitchen")
 			if screen := a.awaitScreen("alarm_door-open", "OFF"); screen["energy"] == "0" || screen["energy"] == "None" || screen["probe_contents"] != screen["thermostat.current_temperature"] {
 				t.Errorf("the screen shows %q", screen)
@@ -79,20 +84,31 @@ func TestHomeAssistantDrivesEveryControl(t *testing.T) {
 			a.use("thermostat", "temperature_", setpoint[0])
 			a.awaitScreen("thermostat.temperature_state", setpoint[1])
 
-			// The broker forgets everything, and then each of the other two restarts.
+			a.checkAllWasTried()
+
+			carriesOn := func(position string) {
+				t.Helper()
+				a.awaitScreen("thermostat.temperature_state", setpoint[1], "thermostat.mode_state", "heat_cool")
+				a.use("switch_glycol-pump", "", position)
+				a.awaitScreen("switch_glycol-pump", position)
+			}
+			// The broker forgets everything. With no word from Home Assistant, the fridge tells it again.
 			broker.Restart()
-			a = startAssistant(t, broker.Address, kitchenID)
-			a.awaitScreen("thermostat.temperature_state", setpoint[1])
+			a.peer, a.read = join(t, broker.Address), 0
+			a.await(availabilityTopic, "online")
+			clear(a.entities)
+			carriesOn("ON")
+
 			fridge.Kill()
 			a.await(a.root.text("availability_topic"), "offline")
 			fridge.Restart()
-			a.awaitScreen("thermostat.temperature_state", setpoint[1], "thermostat.mode_state", "heat_cool")
+			carriesOn("OFF")
+
+			// With nothing retained, only Home Assistant's "online" can bring the device back.
 			a.retain(a.topic, "")
 			a.leave()
 			a = startAssistant(t, broker.Address, kitchenID)
-			a.awaitScreen("thermostat.mode_state", "heat_cool")
-			a.use("switch_glycol-pump", "", "ON")
-			a.awaitScreen("switch_glycol-pump", "ON")
+			carriesOn("ON")
 		})
 	}
 }
