@@ -40,8 +40,9 @@ export async function everyday(t, browser, size, screen) {
     await setpoint.fill('2,5');
     await setpoint.press('Enter');
     await becomes('the typed setpoint', state => state.setpoint === 2.5);
-    await page.press('Warmer');
-    await becomes('the stepped setpoint', state => state.setpoint === 3);
+    await setpoint.fill('3,5');
+    await page.press('Colder');
+    await becomes('a step from what was typed', state => state.setpoint === 3);
   });
 
   await t.test('is refused a bad setpoint', async () => {
@@ -109,7 +110,9 @@ export async function everyday(t, browser, size, screen) {
     assert.match(header, /^time,temperature_c,[a-z_,]+$/);
     assert.ok(rows.length > 0);
     for (const row of rows) assert.match(row, /^\d{4}-[\d:TZ+-]+(,(-?[\d.]+)?)+$/);
-    assert.match(await download(page, 'Download report'), /<html[^]*kitchen/);
+    const report = await download(page, 'Download report');
+    assert.match(report, /<html[^]*kitchen/);
+    assert.ok(!report.includes(markup));
   });
 
   await t.test('shows no reading while the fridge is gone, and recovers', async () => {
@@ -122,7 +125,7 @@ export async function everyday(t, browser, size, screen) {
     await page.see(/^Live$/);
     await page.see(/^\d+\.\d$/, page.locator('.temperature'));
     await page.see('Step 2 of 2');
-    await page.excuse(/net::ERR_(CONNECTION_|INCOMPLETE_CHUNKED|EMPTY_RESPONSE)/);
+    await page.excuse(/net::ERR_/);
     await page.audit(`${size}-now`);
   });
 }

@@ -2,6 +2,7 @@
 
 import {after, before, describe, test} from 'node:test';
 import {desktop, launch, phone} from './browser.js';
+import * as chart from './chart.js';
 import * as owner from './owner.js';
 import * as simulator from './simulator.js';
 import * as watching from './watching.js';
@@ -15,6 +16,7 @@ describe('the page', () => {
   test('an owner at a desk, by night', t => owner.everyday(t, browser, 'desktop', {...desktop, colorScheme: 'dark'}));
   test('breaking the simulator', t => simulator.breakThings(t, browser));
   test('several fridges in °F, by keyboard', t => simulator.several(t, browser));
+  test('the chart, with a gap', t => chart.gapsAndLanes(t, browser));
   test('a real fridge, and a read-only token', t => watching.realFridge(t, browser));
   test('countdowns and silence', t => watching.time(t, browser));
 });

@@ -36,6 +36,17 @@ export async function breakThings(t, browser) {
   await fridge.send('DELETE', '/sim/faults/kitchen/relay-welded');
   await page.see('Weld the relay'); // someone else's mend shows too
   await page.audit('mended');
+
+  await page.setViewportSize({width: 320, height: 600});
+  await page.see(/\d.°C · /, page.getByRole('region', {name: 'Break something'}));
+  await page.audit('narrow');
+
+  // An informer can tell of a write before the entry does, and a batch can end between the two.
+  const told = await page.evaluate(async () => {
+    const newsIn = (await import('./static/how/story.js')).newsFilter();
+    return [...newsIn([{what: 'event', version: '7'}]), ...newsIn([{what: 'write', via: 'http', kind: 'Door', version: '7'}])].map(step => step.what);
+  });
+  assert.deepEqual(told, ['write', 'event']);
 }
 
 const threeFridges = `

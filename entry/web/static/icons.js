@@ -13,6 +13,7 @@ const outlines = {
   door: 'M6 21V4h12v17M3 21h18M14.5 12v1.5',
   light: 'M9.5 21h5M9 17.5h6c0-3.5 3-4 3-8.5A6 6 0 0 0 6 9c0 4.5 3 5 3 8.5z',
   alarm: 'M12 4 2.5 20h19zM12 10v4.5M12 17.3v.2',
+  download: 'M12 4v11M7.5 10.5 12 15l4.5-4.5M5 20h14',
   minus: 'M5 12h14',
   plus: 'M5 12h14M12 5v14',
 };

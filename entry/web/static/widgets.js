@@ -3,7 +3,7 @@
 import {Refusal} from './api.js';
 import {changed, chosenState, device, isLive} from './device.js';
 import {button, html, rebuild, say, show} from './dom.js';
-import {capital} from './words.js';
+import {sentence} from './words.js';
 
 /** @import {View} from './types.js' */
 
@@ -17,7 +17,7 @@ export function complaint() {
       await action();
       return true;
     } catch (error) {
-      say(element, error instanceof Refusal ? `${capital(error.message)}.` : 'The fridge did not answer, so this may not have happened.');
+      say(element, error instanceof Refusal ? sentence(error.message) : 'The fridge did not answer, so this may not have happened.');
       return false;
     } finally {
       changed();

@@ -52,6 +52,17 @@ export function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** Makes a sentence of one of the fridge's messages. @param {string} text */
+export function sentence(text) {
+  return capital(text) + (/[.?!…]$/.test(text) ? '' : '.');
+}
+
+/** Reads a typed number, with a comma for a point and either minus. It is NaN for anything else. @param {string} text */
+export function number(text) {
+  const plain = text.trim().replace('−', '-').replace(',', '.');
+  return /^[+-]?(\d+\.?\d*|\.\d+)$/.test(plain) && !/[1-9]\d*,\d{3}$/.test(text.trim()) ? Number(plain) : NaN;
+}
+
 /** @param {number} count @param {string} noun */
 export function several(count, noun) {
   return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;

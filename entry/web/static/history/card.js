@@ -1,6 +1,7 @@
 import {call} from '../api.js';
 import {changed, chosenState, device, isLive, now} from '../device.js';
 import {html, say} from '../dom.js';
+import {icon} from '../icons.js';
 import {complaint, fridgePicker, segments} from '../widgets.js';
 import {chart} from './chart.js';
 
@@ -11,6 +12,11 @@ const ranges = [['1h', 'Hour'], ['6h', '6 h'], ['24h', 'Day'], ['7d', 'Week'], [
 /** However fast the clock runs, the chart is loaded no more often than this. */
 const leastPause = 2000;
 
+/** @param {string} text @param {string} label */
+function download(text, label) {
+  return html('a', {class: 'button', download: true, 'aria-label': label}, icon('download'), text);
+}
+
 /** The chart, with its ranges and downloads. @returns {View} */
 export function historyCard() {
   const picker = fridgePicker(), plot = chart(), trouble = complaint();
@@ -19,7 +25,7 @@ export function historyCard() {
     changed();
   });
   rangePicker.element.classList.add('periods');
-  const csv = html('a', {class: 'button', download: true}, 'Download CSV'), report = html('a', {class: 'button', download: true}, 'Download report');
+  const csv = download('CSV', 'Download CSV'), report = download('Report', 'Download report');
   let chosenRange = '', loading = false, loaded = {what: '', messages: 0, at: 0, lapses: 0};
 
   /**
@@ -46,7 +52,7 @@ export function historyCard() {
   return {
     element: html('section', {class: 'card history', 'aria-label': 'History'},
       html('div', {class: 'heading'}, html('h2', {}, 'History'), picker.element, rangePicker.element), plot.element, trouble.element,
-      html('div', {class: 'actions'}, csv, report)),
+      html('div', {class: 'beneath'}, plot.figures, html('div', {class: 'actions'}, csv, report))),
     update() {
       const state = chosenState();
       if (!state) return;

@@ -1,4 +1,4 @@
-import {html, rebuild, say} from '../dom.js';
+import {html, rebuild, say, show} from '../dom.js';
 import {degrees, moment} from '../words.js';
 import {columns, newPlot, sizeFor} from './plot.js';
 import {known, lanesOf, linesOf, mean} from './series.js';
@@ -32,6 +32,7 @@ export function chart() {
     rebuild(legend, entries, () => entries.map(([colour, label, value], i) => (
       html('li', {'data-colour': colour, class: i < lines.length ? 'line' : 'lane'}, `${label} `, html('strong', {}, value)))));
     const lows = known(temperature.min), highs = known(temperature.max);
+    show(legend, known(history.door).length);
     if (index !== null) say(caption, moment(history.time[index] * 1000) + (history.door[index] === null ? ': nothing was recorded' : ''));
     else if (lows.length) say(caption, `Lowest ${degrees(Math.min(...lows), unit)}, highest ${degrees(Math.max(...highs), unit)}. On average:`);
     else say(caption, 'No readings in this period yet. One is recorded each minute.');
@@ -75,7 +76,7 @@ export function chart() {
     }
     if ((plot.cursor.idx ?? null) === null) tell(null);
   }
-  return {element: html('div', {class: 'stack'}, holder, figures), draw};
+  return {element: holder, figures, draw};
 }
 
 /** @param {number} share */

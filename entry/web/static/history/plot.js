@@ -1,6 +1,7 @@
 // Sets uPlot up: lines above, and a lane for each part below. A null is left as a gap in both.
 
 import {day} from '../words.js';
+import {gapsOf, known} from './series.js';
 
 /** @import {History} from '../types.js' */
 /** @import {Series} from './series.js' */
@@ -17,9 +18,10 @@ function font(scale = 1) {
   return `${fontSize * scale}px ${getComputedStyle(document.body).fontFamily}`;
 }
 
-/** @param {HTMLElement} holder @param {Series[]} lanes */
+/** The plot fills its holder, which is told how much room the lanes take. @param {HTMLElement} holder @param {Series[]} lanes */
 export function sizeFor(holder, lanes) {
-  return {width: holder.clientWidth, height: (holder.clientWidth < 500 ? 210 : 270) + lanes.length * laneHeight};
+  holder.style.setProperty('--lanes', `${lanes.length * laneHeight}px`);
+  return {width: holder.clientWidth, height: holder.clientHeight};
 }
 
 /** @param {History} history @param {Series[]} lines @returns {uPlot.AlignedData} */
@@ -36,6 +38,8 @@ export function newPlot(holder, shown, onCursor) {
   const {history, lines, lanes} = shown();
   const axis = {stroke: () => colour('quiet'), font: font(), ticks: {show: false}};
   const edge = {stroke: 'transparent', points: {show: false}};
+  // With no readings the scale is made up, so it gets no numbers.
+  const level = (/** @type {number} */ value) => known(shown().history.setpoint).length ? `${value}°`.replace('-', '−') : '';
   return new uPlot({
     ...sizeFor(holder, lanes),
     padding: [10, 14, lanes.length * laneHeight, 0],
@@ -46,19 +50,23 @@ export function newPlot(holder, shown, onCursor) {
       y: {range: (_, low, high) => low === null ? [0, 10] : [Math.floor(low - 0.3), Math.ceil(high + 0.3)]},
     },
     axes: [
-      {...axis, size: 28, space: 76, grid: {show: false}, values: (_, times, __, ___, step) => times.map(time => tick(time, step))},
-      {...axis, size: 42, space: 36, grid: {stroke: () => colour('line'), width: 1}, values: (_, values) => values.map(value => `${value}°`.replace('-', '−'))},
+      {...axis, size: 28, space: 62, grid: {show: false}, values: (_, times, __, ___, step) => times.map(time => tick(time, step))},
+      {...axis, size: 42, space: 36, grid: {stroke: () => colour('line'), width: 1}, values: (_, values) => values.map(level)},
     ],
     series: [{}, edge, edge, ...lines.map(lineStyle).reverse()],
     bands: [{series: [1, 2], fill: () => `${colour('cooling')}30`}],
-    hooks: {draw: [plot => drawLanes(plot, shown().history, shown().lanes)], setCursor: [plot => onCursor(plot.cursor.idx ?? null)]},
+    hooks: {
+      drawAxes: [plot => drawGaps(plot, shown().history)],
+      draw: [plot => drawLanes(plot, shown().history, shown().lanes)],
+      setCursor: [plot => onCursor(plot.cursor.idx ?? null)],
+    },
   }, columns(history, lines), holder);
 }
 
 /** @param {Series} line @param {number} index @returns {uPlot.Series} */
 function lineStyle(line, index) {
   const stroke = () => colour(line.colour);
-  if (index === 1) return {stroke, width: 1.5, dash: [5 * uPlot.pxRatio, 4 * uPlot.pxRatio], paths: uPlot.paths.stepped?.({align: 1}), points: {show: false}};
+  if (index === 1) return {stroke, width: 1.5, dash: [5 * uPlot.pxRatio, 4 * uPlot.pxRatio], points: {show: false}};
   return {stroke, width: index === 0 ? 2.25 : 1, points: {show: false, size: 4, fill: stroke, filter: lonely}};
 }
 
@@ -75,11 +83,30 @@ function tick(seconds, step) {
   return new Date(seconds * 1000).toLocaleString(undefined, format);
 }
 
+/** The canvas's pixel for a time. @param {uPlot} plot @param {number} time */
+function pixel(plot, time) {
+  return Math.round(Math.min(plot.valToPos(time, 'x', true), plot.bbox.left + plot.bbox.width));
+}
+
+/** Shades where nothing was recorded, and says so if there is room. @param {uPlot} plot @param {History} history */
+function drawGaps(plot, history) {
+  const {ctx, bbox} = plot, words = 'No record';
+  ctx.save();
+  ctx.font = font(uPlot.pxRatio);
+  ctx.textAlign = 'center';
+  for (const [from, to] of gapsOf(history)) {
+    const left = pixel(plot, from), width = pixel(plot, to) - left;
+    ctx.fillStyle = colour('well');
+    ctx.fillRect(left, bbox.top, width, bbox.height);
+    ctx.fillStyle = colour('quiet');
+    if (width > ctx.measureText(words).width * 1.2) ctx.fillText(words, left + width / 2, bbox.top + bbox.height / 2);
+  }
+  ctx.restore();
+}
+
 /** @param {uPlot} plot @param {History} history @param {Series[]} lanes */
 function drawLanes(plot, history, lanes) {
   const {ctx, bbox} = plot, scale = uPlot.pxRatio, track = colour('line');
-  /** @param {number} time */
-  const x = time => Math.round(Math.min(plot.valToPos(time, 'x', true), bbox.left + bbox.width));
   ctx.save();
   ctx.font = font(scale);
   ctx.textAlign = 'left';
@@ -87,10 +114,12 @@ function drawLanes(plot, history, lanes) {
   lanes.forEach((lane, row) => {
     const top = ctx.canvas.height - ((lanes.length - row - 1) * laneHeight + barHeight) * scale, active = colour(lane.colour);
     ctx.fillStyle = colour('quiet');
-    ctx.fillText(lane.label, bbox.left, top - scale);
+    ctx.fillText(lane.label, bbox.left, top - 3 * scale);
+    ctx.fillStyle = track;
+    ctx.fillRect(bbox.left, top + (barHeight - 1) / 2 * scale, bbox.width, scale);
     lane.values.forEach((share, i) => {
       if (share === null) return;
-      const left = x(history.time[i]), width = Math.max(1, x(history.time[i] + history.step) - left);
+      const left = pixel(plot, history.time[i]), width = Math.max(1, pixel(plot, history.time[i] + history.step) - left);
       ctx.fillStyle = track;
       ctx.fillRect(left, top, width, barHeight * scale);
       // A door that was open for seconds must still show.

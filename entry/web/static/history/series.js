@@ -26,6 +26,19 @@ export function lanesOf(history, state) {
   ].filter(lane => lane.fitted || lane.values.some(Boolean));
 }
 
+/** The stretches in which nothing was recorded, but for the last point, which may still be filled. @param {History} history */
+export function gapsOf({time, door, step}) {
+  /** @type {[from: number, to: number][]} */
+  const gaps = [];
+  for (const [i, from] of time.entries()) {
+    const open = i > 0 && door[i - 1] === null ? gaps.at(-1) : undefined;
+    if (door[i] !== null) continue;
+    if (open) open[1] = from + step;
+    else if (i < time.length - 1) gaps.push([from, from + step]);
+  }
+  return gaps;
+}
+
 /** @param {Column} values */
 export function known(values) {
   return values.filter(value => value !== null);

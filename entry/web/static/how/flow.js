@@ -3,7 +3,7 @@ import {html, say} from '../dom.js';
 import {follow} from '../stream.js';
 import {diagram} from './diagram.js';
 import {player} from './player.js';
-import {beats, inOrder, newsFilter, sentence} from './story.js';
+import {beats, inOrder, lineFor, newsFilter} from './story.js';
 
 /** @import {Step} from '../types.js' */
 /** @typedef {{controllers?: string[], steps?: Step[], missed?: number}} Batch */
@@ -14,7 +14,7 @@ const mostLines = 150, retryAfter = 3000;
 export function flow(onDamage) {
   const holder = html('div'), lines = html('ol', {class: 'log', tabindex: 0, 'aria-label': 'Events, oldest first'});
   const routine = html('input', {type: 'checkbox'}), status = html('p', {class: 'small quiet'});
-  const isNews = newsFilter();
+  const newsIn = newsFilter();
   /** @type {{board: ReturnType<typeof diagram>, play: ReturnType<typeof player>} | undefined} */
   let stage;
   /** @type {(() => void) | undefined} */
@@ -31,12 +31,12 @@ export function flow(onDamage) {
       joined = true;
       changed();
     }
-    const steps = inOrder(batch?.steps ?? []), news = steps.filter(step => belongs(step) && isNews(step));
+    const steps = inOrder(batch?.steps ?? []), news = newsIn(steps.filter(belongs));
     const shown = beats(routine.checked ? steps : news);
     count += steps.length + (batch?.missed ?? 0);
     if (steps.some(step => step.what === 'break' || step.what === 'mend')) onDamage();
     stage?.play(shown);
-    if (shown.length) write(shown.slice(-mostLines).map(sentence));
+    if (shown.length) write(shown.slice(-mostLines).map(lineFor));
   }
 
   /** Leaves out other fridges, and whatever else has a queue but is not in the diagram. @param {Step} step */

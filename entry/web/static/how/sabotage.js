@@ -1,7 +1,9 @@
 import {call, objects} from '../api.js';
 import {chosenState, device, isLive} from '../device.js';
 import {button, html, rebuild, say, show} from '../dom.js';
+import {why} from '../now/reading.js';
 import {complaint, guard} from '../widgets.js';
+import {degrees} from '../words.js';
 
 /** @import {Damage, State} from '../types.js' */
 
@@ -33,7 +35,8 @@ export function sabotage() {
   const controls = html('fieldset', {class: 'harms'}, ...rows.map(one => one.element),
     row('It panics whenever it wakes. The other controllers carry on.', crash, victim),
     row('The body controller puts it back as it was.', button('Delete the Door', () => trouble.attempt(() => call('DELETE', `${objects}/doors/${name()}`)))));
-  const element = html('section', {class: 'card sabotage', 'aria-label': 'Break something'}, html('h3', {}, 'Break something'), controls, trouble.element);
+  const effect = html('p', {class: 'effect small'});
+  const element = html('section', {class: 'card sabotage', 'aria-label': 'Break something'}, html('h3', {}, 'Break something'), effect, controls, trouble.element);
 
   /** @param {State} state */
   function update(state) {
@@ -44,6 +47,7 @@ export function sabotage() {
       trouble.attempt(async () => { damage = await call('GET', 'sim'); });
     }
     guard(controls);
+    say(effect, isLive() ? summary(state) : 'Not live');
     for (const one of rows) {
       show(one.element, state.name in damage.faults && (one.kind !== 'relay-welded' || state.compressor !== null));
       label(one.control, has(one.kind), one.harm, one.mend);
@@ -54,6 +58,12 @@ export function sabotage() {
   }
 
   return {element, update, crashed: () => damage.crashed, reload: () => { loadedFor = -1; }};
+}
+
+/** On a phone the drawing is out of sight from here, so one line tells how the fridge is taking it. @param {State} state */
+function summary(state) {
+  const alarms = state.alarmDetails.filter(alarm => alarm.active).map(alarm => alarm.title);
+  return [state.temperature === null ? 'No reading' : degrees(state.temperature, state.unit), why(state), ...alarms].join(' · ');
 }
 
 /** @param {Element} control @param {boolean} broken @param {string} harm @param {string} mend */

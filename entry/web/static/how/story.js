@@ -26,10 +26,12 @@ const burst = 250;
 /** Returns a filter that drops the routine, and shows each controller's first wake-up in a burst of news. */
 export function newsFilter() {
   const versions = new Set(), woken = new Set(), queued = new Set();
+  /** Events that came a batch ahead of their writes. @type {Map<string | undefined, Step>} */
+  const early = new Map();
   let newsAt = -Infinity;
   const inBurst = () => performance.now() - newsAt < burst;
   /** @param {Step} step */
-  return step => {
+  function isNews(step) {
     switch (step.what) {
       case 'write':
         if (isRoutine(step)) return false;
@@ -38,7 +40,11 @@ export function newsFilter() {
         if (!isReport(step)) versions.add(step.version);
         return true;
       case 'event':
-        if (!versions.delete(step.version)) return false;
+        if (!versions.delete(step.version)) {
+          if (early.size > 100) early.delete(early.keys().next().value);
+          early.set(step.version, step);
+          return false;
+        }
         newsAt = performance.now();
         return true;
       case 'enqueue':
@@ -51,7 +57,13 @@ export function newsFilter() {
       default:
         return true;
     }
-  };
+  }
+  /** @param {Step[]} steps */
+  return steps => steps.flatMap(step => {
+    if (!isNews(step)) return [];
+    const event = step.what === 'write' && early.get(step.version);
+    return event && isNews(event) ? [step, event] : [step];
+  });
 }
 
 /** The hardware's report on a relay ends a story. @param {Step} write */
@@ -75,7 +87,7 @@ export function beats(steps) {
 const verbs = {ADDED: 'creates', MODIFIED: 'changes', DELETED: 'deletes'};
 
 /** Where a beat happened, and what. @param {Step[]} beat @returns {[string, string]} */
-export function sentence(beat) {
+export function lineFor(beat) {
   const {what, who, via, kind = '', name, detail = ''} = beat[0], all = [...new Set(beat.map(step => step.who))].join(', ');
   const plural = kind.split('.')[0], fault = detail.replaceAll('-', ' ');
   switch (what) {

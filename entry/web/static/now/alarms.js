@@ -3,7 +3,7 @@ import {device} from '../device.js';
 import {field, form, html, rebuild} from '../dom.js';
 import {icon} from '../icons.js';
 import {complaint, guard} from '../widgets.js';
-import {capital, moment} from '../words.js';
+import {moment, sentence} from '../words.js';
 
 /** @import {Alarm, Part} from '../types.js' */
 
@@ -27,7 +27,7 @@ export function alarms(fridge) {
         box.update(alarm);
       }
       const untold = state.problems.filter(problem => !state.alarmDetails.some(alarm => alarm.active && alarm.message.includes(problem)));
-      rebuild(problems, untold, () => untold.map(problem => html('li', {}, capital(problem))));
+      rebuild(problems, untold, () => untold.map(problem => html('li', {}, sentence(problem))));
     },
   };
 }
@@ -52,7 +52,7 @@ function alarmBox(fridge, {name, title}) {
     element.classList.toggle('calm', answered || !alarm.active);
     rebuild(heading, alarm.active, () => [html('h3', {}, icon('alarm'), title, !alarm.active && ' (over)')]);
     rebuild(story, alarm, () => [
-      html('p', {}, capital(alarm.message)),
+      html('p', {}, sentence(alarm.message)),
       alarm.since && html('p', {class: 'small'}, alarm.ended && !alarm.active ? `${moment(alarm.since)} to ${moment(alarm.ended)}` : `Since ${moment(alarm.since)}`),
       answered && html('p', {class: 'small'}, `Acknowledged by ${alarm.acknowledgedBy}`, alarm.note && `: ${alarm.note}`),
     ]);

@@ -3,7 +3,7 @@ import {device} from '../device.js';
 import {form, html, say, show} from '../dom.js';
 import {icon} from '../icons.js';
 import {complaint, confirmed, guard, segments} from '../widgets.js';
-import {capital, degrees} from '../words.js';
+import {capital, degrees, number} from '../words.js';
 
 /** @import {Part} from '../types.js' */
 
@@ -29,8 +29,8 @@ export function thermostat(fridge) {
   function nudge(direction) {
     const state = device.states.get(fridge);
     if (!state) return;
-    const step = state.unit === 'F' ? 1 : 0.5, typed = Number(input.value.replace('−', '-'));
-    const steps = (input.value && Number.isFinite(typed) ? typed : state.setpoint ?? 0) / step;
+    const step = state.unit === 'F' ? 1 : 0.5, typed = number(input.value);
+    const steps = (Number.isNaN(typed) ? state.setpoint ?? 0 : typed) / step;
     const next = (direction > 0 ? Math.floor(steps) + 1 : Math.ceil(steps) - 1) * step;
     input.value = written(Math.min(Math.max(next, state.limits.min), state.limits.max));
     edited = true;

@@ -25,7 +25,9 @@ export function choice(profile, state, actions) {
   }
 
   return html('section', {class: 'card choice', 'data-name': name},
-    html('div', {}, html('h3', {}, title), description && html('p', {class: 'small quiet'}, description)),
+    html('div', {},
+      html('div', {class: 'heading'}, html('h3', {}, title), running && html('span', {class: 'badge live'}, 'Started')),
+      description && html('p', {class: 'small quiet'}, description)),
     curve(steps, state.unit, state.setpoint ?? 0).element,
     !fits && html('p', {class: 'small warning'}, misfit(steps, state) || `${state.name} has no compressor or heater to follow it with.`),
     device.canWrite && html('fieldset', {class: 'actions', disabled: !isLive()},

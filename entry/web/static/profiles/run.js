@@ -21,7 +21,7 @@ function describe(step, unit) {
 /** Where the started profile stands, and its controls. */
 export function runCard() {
   const title = html('h2'), phase = html('p', {class: 'action'}), reason = html('p', {class: 'reason'}), ends = html('p', {class: 'small quiet'});
-  const drawing = html('div'), steps = html('ol', {class: 'steps'}), trouble = complaint();
+  const drawing = html('div', {class: 'course'}), steps = html('ol', {class: 'steps'}), trouble = complaint();
   const pause = button('Pause', () => order(chosenState()?.profile?.phase === 'paused' ? 'resume' : 'pause'));
   const skip = button('Skip step', async () => {
     const step = chosenState()?.profile?.step;
@@ -34,7 +34,8 @@ export function runCard() {
   });
   const controls = html('fieldset', {class: 'actions'}, pause, skip, stop);
   const element = html('section', {class: 'card run', 'aria-label': 'Started profile', tabindex: -1},
-    html('div', {class: 'stack'}, html('div', {class: 'heading'}, title, phase), html('div', {}, reason, ends), steps, controls, trouble.element), drawing);
+    html('div', {class: 'stack'}, html('div', {class: 'heading'}, title, phase), html('div', {}, reason, ends)),
+    drawing, steps, html('div', {class: 'stack'}, controls, trouble.element));
   /** @type {ReturnType<typeof curve> | undefined} */
   let drawn;
 

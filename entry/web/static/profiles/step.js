@@ -1,16 +1,10 @@
 // The fields of one step in the editor. What is not touched is saved exactly as it was.
 
 import {button, field, html} from '../dom.js';
-import {fromCelsius, toCelsius} from '../words.js';
+import {fromCelsius, number, toCelsius} from '../words.js';
 import {seconds, spanUnits} from './recipe.js';
 
 /** @import {ProfileStep, Unit} from '../types.js' */
-
-/** Takes a comma for a point, and either minus. It is NaN for anything else. @param {string} text */
-function number(text) {
-  const plain = text.trim().replace('−', '-').replace(',', '.');
-  return /^[+-]?(\d+\.?\d*|\.\d+)$/.test(plain) && !/[1-9]\d*,\d{3}$/.test(text.trim()) ? Number(plain) : NaN;
-}
 
 /** @param {string} label @param {string | undefined} span */
 function spanField(label, span) {

@@ -1,0 +1,54 @@
+// What the chart paints. The history is made up, so that it is known where each thing must be.
+
+import assert from 'node:assert/strict';
+import {desktop, visit} from './browser.js';
+import {startFridge} from './fridge.js';
+
+const points = 100, step = 3600, start = 1_800_000_000, gap = [40, 60];
+
+/** A column that holds `value` within a range of points, 0 elsewhere, and null in the gap. */
+function column(value, [from, to] = [0, points]) {
+  return Array.from({length: points}, (_, i) => i >= gap[0] && i < gap[1] ? null : i >= from && i < to ? value : 0);
+}
+
+const history = {
+  unit: 'C', step, from: new Date(start * 1000).toISOString(), to: new Date((start + points * step) * 1000).toISOString(),
+  time: Array.from({length: points}, (_, i) => start + i * step),
+  temperature: {min: column(4), mean: column(5), max: column(6)}, setpoint: column(3), probes: {air: column(5)},
+  compressor: column(1, [10, 20]), heater: column(1, [20, 30]), door: column(1, [70, 80]), defrost: column(1, [80, 90]),
+};
+
+/** Runs in the page. It returns the ranges of points at which a colour is painted, among the lines or in the lanes below. */
+function painted([colour, where, count]) {
+  const canvas = document.querySelector('.plot canvas'), frame = canvas.getBoundingClientRect(), over = document.querySelector('.u-over').getBoundingClientRect();
+  const wanted = getComputedStyle(document.body).getPropertyValue(`--${colour}`).match(/\w\w/g).map(hex => parseInt(hex, 16));
+  const split = Math.round(over.bottom - frame.top), [top, height] = where === 'lines' ? [0, split] : [split, canvas.height - split];
+  const ranges = [];
+  for (let i = 0; i < count; i++) {
+    const {data} = canvas.getContext('2d').getImageData(over.left - frame.left + over.width * (i + 0.5) / count, top, 1, height);
+    if (!data.some((alpha, at) => at % 4 === 3 && alpha === 255 && wanted.every((value, channel) => Math.abs(data[at - 3 + channel] - value) < 3))) continue;
+    if (ranges.at(-1)?.[1] === i) ranges.at(-1)[1]++;
+    else ranges.push([i, i + 1]);
+  }
+  return ranges;
+}
+
+export async function gapsAndLanes(t, browser) {
+  const fridge = await startFridge(t, '', '--sim', '--speed', '1');
+  const page = await visit(t, browser, fridge.url, {...desktop, async before(page) {
+    await page.route(/\/history\?/, route => route.fulfill({json: history}));
+    // Chromium warns of a canvas that is read often, unless it was told so at first.
+    await page.addInitScript(() => {
+      const {getContext} = HTMLCanvasElement.prototype;
+      HTMLCanvasElement.prototype.getContext = function(kind) { return getContext.call(this, kind, {willReadFrequently: true}); };
+    });
+  }});
+  await page.see(/Lowest 4.0.°C, highest 6.0.°C/);
+  await page.audit('chart');
+  const ranges = (colour, where) => page.evaluate(painted, [colour, where, points]);
+  assert.deepEqual(await ranges('cooling', 'lines'), [[0, gap[0] - 1], [gap[1], points - 1]], 'a line ends at its last point');
+  assert.deepEqual(await ranges('well', 'lines'), [gap]);
+  for (const [colour, range] of Object.entries({cooling: [10, 20], heating: [20, 30], door: [70, 80], defrosting: [80, 90]})) {
+    assert.deepEqual(await ranges(colour, 'lanes'), [range], colour);
+  }
+}
