@@ -84,7 +84,12 @@ func (w *watcher) check(s *situation) []finding {
 	w.checkPowerCut(s)
 	w.checkLimit(s, warm, &w.Warm)
 	w.checkLimit(s, cold, &w.Cold)
-	if !w.dryRun {
+	if w.dryRun {
+		// A simulation may have left them in the store.
+		for _, name := range []api.AlarmType{api.AlarmCoolingNoEffect, api.AlarmHeatingNoEffect, api.AlarmCompressorStuckOn, api.AlarmHeaterStuckOn} {
+			w.clear(s, name)
+		}
+	} else {
 		w.checkEffect(s, warm, &w.Cooling)
 		w.checkEffect(s, cold, &w.Heating)
 		w.checkStuck(s, cold, &w.Compressor)
