@@ -2,7 +2,12 @@ package profile_test
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -13,6 +18,7 @@ import (
 	"github.com/fridge/fridge/hardware/sim"
 	"github.com/fridge/fridge/internal/app"
 	"github.com/fridge/fridge/internal/app/rig"
+	"github.com/fridge/fridge/internal/config"
 )
 
 const fermenter = `
@@ -175,6 +181,34 @@ func TestNarrowedLimitsPauseIt(t *testing.T) {
 	if b.want("paused", 1, 18); !strings.Contains(b.State().Profile.Reason, "step 3 asks for 10 °C") {
 		t.Error(b.State().Profile.Reason)
 	}
+}
+
+func TestARefusedSetpointHoldsItUp(t *testing.T) {
+	var refusing atomic.Bool
+	webhook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var review struct{ Request struct{ UID string } }
+		_ = json.NewDecoder(r.Body).Decode(&review) // an empty uid fails the test
+		fmt.Fprintf(w, `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": {"uid": %q, "allowed": %t, "status": {"message": "not today"}}}`,
+			review.Request.UID, !refusing.Load())
+	}))
+	defer webhook.Close()
+	b := begin(t, steps[0], steps[2])
+	b.Restart(0, func(o *app.Options) {
+		o.Config.Admission = []config.Admission{{Name: "brewer", URL: webhook.URL, Timeout: time.Minute}}
+	})
+	refusing.Store(true)
+	b.Pass(time.Hour)
+	commits := b.card.Commits()
+	b.Pass(2 * time.Hour)
+	if b.want("paused", 2, 18); !strings.Contains(b.State().Profile.Reason, "not today") || b.card.Commits() > commits+8 {
+		t.Errorf("%q, after %d writes", b.State().Profile.Reason, b.card.Commits()-commits)
+	}
+	refusing.Store(false)
+	b.Pass(29 * time.Minute)
+	b.card.CutPower(time.Minute)
+	b.want("holding", 2, 10)
+	b.Pass(20 * time.Minute)
+	b.want("finished", 2, 10)
 }
 
 func TestARampSparesTheCard(t *testing.T) {

@@ -23,6 +23,8 @@ type runner struct {
 	restored bool
 	// generation is that of this controller's last write to the spec. An older one in the cache is stale.
 	generation int64
+	// refusal is why the last setpoint was not taken. The run stands still until one is.
+	refusal error
 }
 
 func (c *profiles) run(ctx context.Context, r *runner, profile *api.Profile, fridge *api.Fridge) (controllers.Result, error) {
@@ -36,7 +38,7 @@ func (c *profiles) run(ctx context.Context, r *runner, profile *api.Profile, fri
 		r.Spent += now - r.at
 	}
 	if !r.isOf(profile) {
-		r.progress, r.generation = begin(profile, setpoint), 0
+		r.progress, r.generation, r.refusal = begin(profile, setpoint), 0, nil
 	}
 	if r.restored && r.Driving && setpoint == r.Before {
 		r.Asked, r.Given = setpoint, setpoint
@@ -50,16 +52,18 @@ func (c *profiles) run(ctx context.Context, r *runner, profile *api.Profile, fri
 	misfit := recipe.Misfit(r.Steps, fridge)
 	switch {
 	case profile.Spec.State == api.ProfilePaused:
-		r.Driving = false
+		r.Driving, r.refusal = false, nil
 	case misfit != "" || r.Driving && setpoint != r.Given:
 		err = c.giveWay(ctx, r, profile, misfit == "")
 		return controllers.Done(), errors.Join(err, r.slot.Keep(r.progress, now, true))
 	default:
-		r.advance(thermostat.Status.Temperature, tolerance(thermostat))
-		r.counting, r.ByHand = true, false
+		if r.refusal == nil {
+			r.advance(thermostat.Status.Temperature, tolerance(thermostat))
+		}
 		err = c.drive(ctx, r, thermostat, fridge.Spec.Limits)
+		r.counting, r.ByHand, r.refusal = err == nil, false, err
 	}
-	moved := r.Run != before.Run || r.UID != before.UID || r.Step != before.Step || r.Phase != before.Phase || r.Driving != before.Driving
+	moved := r.Run != before.Run || r.UID != before.UID || r.Step != before.Step || r.Phase != before.Phase || r.Driving != before.Driving || r.Given != before.Given
 	err = errors.Join(err, r.slot.Keep(r.progress, now, moved), c.report(ctx, r, profile, fridge, thermostat))
 	if !r.counting || r.finished() {
 		return controllers.Done(), err
@@ -92,8 +96,10 @@ func (c *profiles) drive(ctx context.Context, r *runner, thermostat *api.Thermos
 	// The checkpoint goes first and knows both values, so that it fits the thermostat wherever the power fails.
 	next := r.progress
 	next.Driving, next.Before, next.Asked, next.Given = true, thermostat.Spec.Setpoint, wanted, wanted
-	if err := r.slot.SaveNow(next); err != nil {
-		return err
+	if r.refusal == nil { // or each retry would wear the card
+		if err := r.slot.SaveNow(next); err != nil {
+			return err
+		}
 	}
 	overtaken := false
 	written, err := client.For(c.env.Client, api.Thermostats).Change(ctx, api.KeyOf(thermostat), func(t *api.Thermostat) {

@@ -38,6 +38,8 @@ func (r *runner) reason(fridge *api.Fridge) string {
 	step := r.Steps[r.Step]
 	setpoint := units.Unit(fridge.Spec.Unit).Format(step.Setpoint)
 	switch misfit := recipe.Misfit(r.Steps, fridge); {
+	case r.refusal != nil:
+		return "held up, as its setpoint was refused: " + r.refusal.Error()
 	case r.finished() && r.counting:
 		return "finished: holding " + setpoint
 	case r.finished():
