@@ -72,24 +72,61 @@ func TestAnAcknowledgementOutlastsARestartButNotTheOccurrence(t *testing.T) {
 	}
 }
 
-func TestAFixedLimitHasItsDelayAndRecoveryBand(t *testing.T) {
-	r, _ := start(t, "probes: {air: {}}\nalarms: {warm: {above: 8, delay: 10m}, recovery: 2}")
-	// A fallen probe reads the room, which the test can set.
-	read := func(celsius float64, length time.Duration) {
-		if err := errors.Join(r.Sim.Inject(thermal.Fault{Kind: thermal.ProbeFallen}), r.Sim.Inject(thermal.Fault{Kind: thermal.RoomChange, Celsius: &celsius})); err != nil {
-			t.Fatal(err)
-		}
-		r.Pass(length)
+func TestALimitHasItsDelayAndRecoveryBand(t *testing.T) {
+	for _, c := range []struct {
+		limit, alarm               string
+		beyond, inBand, wellInside float64
+	}{
+		{"warm: {above: 8, delay: 10m}", "too-warm", 12, 6.5, 5.5},
+		{"warm: {by: 3, delay: 10m}", "too-warm", 7.5, 5.5, 4.5},
+		{"cold: {below: 1, delay: 10m}", "too-cold", 0.5, 2.5, 3.5},
+		{"cold: {by: 6, delay: 10m}", "too-cold", -3, -0.5, 0.5},
+	} {
+		t.Run(c.limit, func(t *testing.T) {
+			r, _ := start(t, "initial: {setpoint: 4}\nprobes: {air: {}}\nalarms: {recovery: 2, "+c.limit+"}")
+			// A fallen probe reads the room, which the test can set.
+			read := func(celsius float64, length time.Duration) {
+				if err := errors.Join(r.Sim.Inject(thermal.Fault{Kind: thermal.ProbeFallen}), r.Sim.Inject(thermal.Fault{Kind: thermal.RoomChange, Celsius: &celsius})); err != nil {
+					t.Fatal(err)
+				}
+				r.Pass(length)
+			}
+			read(4, 40*time.Minute)
+			read(c.beyond, 10*time.Minute)
+			want(t, r)
+			read(c.beyond, 4*time.Minute)
+			want(t, r, c.alarm)
+			read(c.inBand, 20*time.Minute)
+			want(t, r, c.alarm)
+			read(c.wellInside, 5*time.Minute)
+			want(t, r)
+		})
 	}
-	read(5, 40*time.Minute)
-	read(12, 10*time.Minute)
-	want(t, r)
-	read(12, 2*time.Minute)
-	want(t, r, "too-warm")
-	read(6.5, 20*time.Minute)
-	want(t, r, "too-warm")
-	read(5.5, 5*time.Minute)
-	want(t, r)
+}
+
+func TestADefrostExcusesOnlyWhatIsOnItsWay(t *testing.T) {
+	r, _ := start(t, kitchen+"defrost: {every: 24h, maxDuration: 45m}\nalarms: {warm: {above: 5.5, delay: 2m}}")
+	r.Pass(2 * time.Hour)
+	r.Command("defrost", "start")
+	beyond := 0
+	for range 120 {
+		if r.Pass(time.Minute); *r.State().Temperature > 5.5 {
+			beyond++
+		}
+	}
+	if details := r.State().AlarmDetails; beyond < 5 || len(details) > 0 {
+		t.Fatalf("after %d minutes beyond the limit: %+v", beyond, details)
+	}
+	if err := r.Sim.Inject(thermal.Fault{Kind: thermal.CompressorDead}); err != nil {
+		t.Fatal(err)
+	}
+	for range 3 {
+		r.Command("defrost", "start")
+		r.Pass(50 * time.Minute)
+	}
+	if !slices.Contains(r.State().Alarms, "too-warm") {
+		t.Fatalf("%+v", r.State())
+	}
 }
 
 func TestANewSetpointExcusesOnlyWhatIsOnItsWay(t *testing.T) {

@@ -121,6 +121,8 @@ func (r *response) judge(s *situation, t trial) verdict {
 		farOff = 4
 		// creeping is a fall too slow to be an answer, but too much to be none.
 		creeping = 0.25
+		// A door or a defrost lifts the air of a fridge that works flat out. A busy door is an excuse for so long only.
+		disturbedFor = 4 * time.Hour
 	)
 	_, within := r.terms(s, t)
 	switch {
@@ -131,6 +133,8 @@ func (r *response) judge(s *situation, t trial) verdict {
 	case !r.Proven && r.Excess >= farOff:
 		return elsewhere
 	case r.Peak-t.level >= creeping || r.Pushed < time.Hour || t.excess <= s.halfBand(t.probe)+0.25:
+		return answering
+	case t.disturbed && t.probe == api.Air && r.Pushed < disturbedFor:
 		return answering
 	case !r.Proven:
 		return silent

@@ -15,6 +15,9 @@ import (
 	"testing"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/fridge/fridge/api"
 	"github.com/fridge/fridge/internal/app"
 	"github.com/fridge/fridge/internal/app/rig"
 	"github.com/fridge/fridge/internal/config"
@@ -118,6 +121,35 @@ func TestAMessageIsRetriedAcrossARestartAndTheLogKeepsTheURLToItself(t *testing.
 	}
 	if text := log.String(); strings.Contains(text, "secret-path") || !strings.Contains(text, "503") || !strings.Contains(text, "webhook 1 cannot") {
 		t.Error(text)
+	}
+}
+
+func TestAClusterOutOfReachRaisesNoAlarmAndStopsNoHeartbeat(t *testing.T) {
+	monitor, c := listen(t), rig.Config(t, "probes: {air: {}}\nrelays: {compressor: {pin: GPIO5, activeLow: true}}")
+	c.Notify.Heartbeat = &config.Heartbeat{Target: config.Target{URL: monitor.url}, Every: 5 * time.Millisecond}
+	c.Fleet = &config.Fleet{Kubeconfig: filepath.Join(t.TempDir(), "missing")}
+	r := rig.Start(t, app.Options{Config: c})
+	r.Pass(time.Hour)
+	conditions := rig.Get(r, api.Fridges, "kitchen").Status.Conditions
+	if !meta.IsStatusConditionFalse(conditions, api.ConditionInFleet) || len(r.State().AlarmDetails) > 0 {
+		t.Fatalf("conditions %+v, alarms %+v", conditions, r.State().AlarmDetails)
+	}
+	for range len(monitor.requests) + 2 {
+		monitor.next(t)
+	}
+}
+
+func TestAMessageThatIsNeverTakenDoesNotHoldUpTheNext(t *testing.T) {
+	t.Parallel() // its retries take three real seconds
+	hook := listen(t)
+	hook.status.Store(http.StatusBadRequest)
+	r := start(t, config.Notify{Webhooks: []config.Webhook{{Target: config.Target{URL: hook.url}}}}, nil)
+	r.Command("door", "open")
+	r.Command("door", "closed")
+	for _, event := range []string{"fired", "fired", "fired", "cleared"} {
+		if body := hook.next(t).body; !strings.Contains(body, `"event":"`+event) {
+			t.Fatalf("want %s, got %s", event, body)
+		}
 	}
 }
 

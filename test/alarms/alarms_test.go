@@ -4,6 +4,7 @@ package alarms
 import (
 	"encoding/json"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -47,6 +48,11 @@ func (d device) run(status int, says string, args ...string) string {
 	return outcome.Stdout
 }
 
+func (d device) mosquitto(program string, args ...string) harness.Outcome {
+	host, port, _ := net.SplitHostPort(d.Broker)
+	return harness.Run(d.t, nil, harness.Need(d.t, program), append([]string{"-h", host, "-p", port}, args...)...)
+}
+
 func (d device) await(text string) {
 	d.t.Helper()
 	harness.Eventually(d.t, text, func() bool {
@@ -82,6 +88,25 @@ func TestAProfileFromFileToFinish(t *testing.T) {
 	d.run(0, "Deleted", "profile", "delete", "mine")
 	d.run(1, "built in", "profile", "delete", "ale")
 	d.run(0, "profile lager 1/3", "profile", "start", "lager", "--fridge", "left")
+}
+
+func TestProfilesAndDefrostsObeyMQTT(t *testing.T) {
+	d := start(t, fridges)
+	harness.Eventually(t, "the link to the broker", func() bool {
+		return d.mosquitto("mosquitto_sub", "-t", "fridge/left/availability", "-C", "1", "-W", "2").Stdout == "online\n"
+	})
+	for _, step := range [][2]string{
+		{"start lager", `"step":1`},
+		{"pause", `"phase":"paused"`},
+		{"skip", `"step":2`},
+		{"resume", `"phase":"ramping"`},
+		{"stop", `"profile":null`},
+	} {
+		d.mosquitto("mosquitto_pub", "-q", "1", "-t", "fridge/left/set/profile", "-m", step[0])
+		d.await(step[1])
+	}
+	d.mosquitto("mosquitto_pub", "-q", "1", "-t", "fridge/left/set/defrost", "-m", "start")
+	harness.Eventually(t, "the defrost", func() bool { return strings.Contains(d.Output(), "left: defrost started, on request") })
 }
 
 func TestADefrostOnDemand(t *testing.T) {
