@@ -20,7 +20,7 @@ type builtin struct {
 
 func (a *App) builtins() []builtin {
 	core := []builtin{{"body", body.New}, {"lighting", lighting.New}, {"cooling", cooling.New}}
-	return slices.Concat(core, a.alarmControllers(), a.restControllers())
+	return slices.Concat(core, a.alarmControllers())
 }
 
 // CheckControllers checks a choice of controllers, as --controllers gives it.
