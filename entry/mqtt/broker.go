@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"math"
 	"net"
+	"os"
 	"sync"
 	"time"
 
@@ -20,6 +21,7 @@ const (
 	brokerUser     = "fridge"
 	maxPeers       = 256
 	maxPacketBytes = 1 << 20
+	longestStall   = time.Second
 )
 
 // A peer comes in by one of two doors.
@@ -127,8 +129,28 @@ func (b *broker) serve(door string, peer net.Conn) {
 			b.options.Log.Error("MQTT: the embedded broker dropped a client after a fault", "cause", cause)
 		}
 	}()
-	_ = peer.SetDeadline(time.Now().Add(10 * time.Second)) // for its first packet; after that its keep-alive counts
-	_ = b.server.EstablishConnection(door, peer)           // why a peer left is its own business
+	_ = peer.SetReadDeadline(time.Now().Add(10 * time.Second)) // for its first packet; after that its keep-alive counts
+	_ = b.server.EstablishConnection(door, impatient{peer})    // why a peer left is its own business
+}
+
+// impatient hangs up on a peer that has stopped reading. While a write to it
+// is stuck, so is everyone who publishes at QoS 1 on a topic that it subscribes to.
+type impatient struct{ net.Conn }
+
+// SetDeadline is how the broker keeps time for a keep-alive, which a peer may do without.
+func (c impatient) SetDeadline(t time.Time) error { return c.SetReadDeadline(t) }
+
+func (c impatient) Write(data []byte) (int, error) {
+	for written := 0; ; {
+		_ = c.SetWriteDeadline(time.Now().Add(longestStall)) // the write reports a closed connection
+		n, err := c.Conn.Write(data[written:])
+		if written += n; !errors.Is(err, os.ErrDeadlineExceeded) {
+			return written, err
+		}
+		if n == 0 {
+			return written, errors.Join(err, c.Close())
+		}
+	}
 }
 
 // dial connects a fridge to this broker. It does not go by the broker's port,

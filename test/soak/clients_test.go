@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"net"
+	"testing"
 
 	"github.com/eclipse/paho.mqtt.golang/packets"
+
+	"github.com/fridge/fridge/test/internal/harness"
 )
 
 const objects = "/apis/fridge.internal/v1/namespaces/default/"
@@ -41,6 +45,23 @@ func (s *soak) comeAndGo(round int) {
 	if status, body := s.fridge.Do("DELETE", objects+"doors/"+name, ""); status != 200 {
 		s.Fatalf("deleting %s: %d %s", name, status, body)
 	}
+}
+
+func TestAStalledSubscriberHoldsUpNoCommand(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	harness.AwaitListener(t, s.broker)
+	defer func() { s.stalled.hangUp(0) }()
+	s.stalled = append(s.stalled, s.subscribeToEverything())
+	if _, err := io.ReadFull(s.stalled[0], make([]byte, 9)); err != nil { // its CONNACK and SUBACK
+		t.Fatal(err)
+	}
+	client := s.connect()
+	defer client.Disconnect(100)
+	for range 16 { // more than the kernel buffers
+		s.await(client.Publish("camera", 1, false, make([]byte, 500_000)))
+	}
+	s.round("left", "right")
 }
 
 func (s *soak) openStream() net.Conn {
