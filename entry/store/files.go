@@ -23,6 +23,9 @@ type files struct {
 	lock      io.Closer
 	aside     []string
 	commit    uint64
+	// records is what the files are to hold, so that a commit costs the same however many there are. It is nil before the first.
+	records map[string][]byte
+	digest  uint32
 
 	// db is nil at the start and after any failure, and both files are then made anew.
 	// So nothing is ever added to a file that may have hidden damage.
@@ -65,14 +68,32 @@ func (f *files) open() (records map[string][]byte, recovered string, err error) 
 	return found.records, found.story, nil
 }
 
-// write commits a batch, which leads to the records in all. The copy comes second, so it is never ahead.
-func (f *files) write(batch []change, all map[string][]byte) error {
+// note brings the records and their digest up to date.
+func (f *files) note(batch []change) {
+	if f.records == nil {
+		f.records = map[string][]byte{}
+	}
+	for _, c := range batch {
+		if old, found := f.records[c.key]; found {
+			f.digest -= checksum(c.key, old)
+			delete(f.records, c.key)
+		}
+		if !c.deleted {
+			f.digest += checksum(c.key, c.value)
+			f.records[c.key] = c.value
+		}
+	}
+}
+
+// write commits a batch, of which the first must hold every record. The copy comes second, so it is never ahead.
+func (f *files) write(batch []change) error {
+	f.note(batch)
 	err := disk.Fault(f.dir, disk.Writing)
 	if err == nil {
 		f.commit++
-		h := header{Format: format, Simulated: f.simulated, Commit: f.commit, Digest: digest(all)}
-		if f.db == nil || f.add(h, batch, all) != nil {
-			err = f.remake(h, all)
+		h := header{Format: format, Simulated: f.simulated, Commit: f.commit, Digest: f.digest}
+		if f.db == nil || f.add(h, batch) != nil {
+			err = f.remake(h)
 		}
 	}
 	if err != nil {
@@ -81,7 +102,7 @@ func (f *files) write(batch []change, all map[string][]byte) error {
 	return err
 }
 
-func (f *files) add(h header, batch []change, all map[string][]byte) error {
+func (f *files) add(h header, batch []change) error {
 	if now, err := os.Stat(f.path(boltName)); err != nil || !os.SameFile(now, f.dbFile) || now.Size() < f.dbFile.Size() {
 		return errors.New("the file was removed or replaced")
 	}
@@ -90,12 +111,12 @@ func (f *files) add(h header, batch []change, all map[string][]byte) error {
 	}
 	frame := encodeFrame(h, batch)
 	if f.copyRoom -= len(frame); f.copyRoom < 0 {
-		return f.remakeCopy(h, all)
+		return f.remakeCopy(h)
 	}
 	return disk.Write(f.path(copyName), os.O_APPEND, frame)
 }
 
-func (f *files) remake(h header, all map[string][]byte) (err error) {
+func (f *files) remake(h header) (err error) {
 	f.closeBolt()
 	if _, err := os.Stat(f.dir); missing(err) { // the lock went with the folder
 		f.unlock()
@@ -109,17 +130,17 @@ func (f *files) remake(h header, all map[string][]byte) (err error) {
 			return err
 		}
 	}
-	if f.db, err = makeBolt(f.path(boltName), h, all); err != nil {
+	if f.db, err = makeBolt(f.path(boltName), h, f.records); err != nil {
 		return err
 	}
 	if f.dbFile, err = os.Stat(f.path(boltName)); err != nil {
 		return err
 	}
-	return f.remakeCopy(h, all)
+	return f.remakeCopy(h)
 }
 
-func (f *files) remakeCopy(h header, all map[string][]byte) error {
-	frame := encodeFrame(h, everything(all))
+func (f *files) remakeCopy(h header) error {
+	frame := encodeFrame(h, everything(f.records))
 	f.copyRoom = len(frame) + copySlack
 	return disk.Replace(f.path(copyName), func(draft string) error { return disk.Write(draft, os.O_CREATE, frame) })
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"maps"
+	"runtime"
 	"time"
 )
 
@@ -41,6 +42,7 @@ func (s *Store) run() {
 		}
 		select {
 		case <-s.wake:
+			runtime.Gosched() // on one core, the light would otherwise queue behind the disk's work
 		case <-retry:
 		}
 	}
@@ -91,10 +93,12 @@ func (s *Store) write(f *files) error {
 		value, found := s.records[key]
 		batch = append(batch, change{key: key, value: value, deleted: !found})
 	}
-	all := maps.Clone(s.records)
+	if f.records == nil {
+		batch = everything(s.records)
+	}
 
 	s.mu.Unlock()
-	err := f.write(batch, all)
+	err := f.write(batch)
 	s.mu.Lock()
 
 	if err != nil {
