@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -89,11 +90,15 @@ func changes(old, next api.Object) string {
 }
 
 func specOf(o api.Object) map[string]json.RawMessage {
-	var fields struct{ Spec map[string]json.RawMessage }
-	if data, err := json.Marshal(o); err != nil || json.Unmarshal(data, &fields) != nil {
+	spec := reflect.ValueOf(o).Elem().FieldByName("Spec")
+	if !spec.IsValid() {
 		return nil
 	}
-	return fields.Spec
+	var fields map[string]json.RawMessage
+	if data, err := json.Marshal(spec.Interface()); err != nil || json.Unmarshal(data, &fields) != nil {
+		return nil
+	}
+	return fields
 }
 
 func show(value json.RawMessage) string {

@@ -5,6 +5,7 @@ package object
 import (
 	"maps"
 	"reflect"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -36,12 +37,12 @@ func SetStatus(target, source api.Object) {
 		}
 		return
 	}
-	switch status := field(target, "Status"); {
+	switch status := statusOf(target); {
 	case !status.IsValid():
 	case source == nil:
 		status.SetZero()
 	default:
-		status.Set(field(source, "Status"))
+		status.Set(statusOf(source))
 	}
 }
 
@@ -50,8 +51,8 @@ func SameStatus(a, b api.Object) bool {
 	if custom, ok := a.(*unstructured.Unstructured); ok {
 		return equality.Semantic.DeepEqual(custom.Object["status"], b.(*unstructured.Unstructured).Object["status"])
 	}
-	status := field(a, "Status")
-	return !status.IsValid() || sameValue(status, field(b, "Status"))
+	status := statusOf(a)
+	return !status.IsValid() || sameValue(status, statusOf(b))
 }
 
 // SameSpec reports whether two objects of one kind are equal in all but metadata and status.
@@ -60,13 +61,9 @@ func SameSpec(a, b api.Object) bool {
 		return equality.Semantic.DeepEqual(content(custom), content(b.(*unstructured.Unstructured)))
 	}
 	first, second := reflect.ValueOf(a).Elem(), reflect.ValueOf(b).Elem()
-	for i := range first.NumField() {
-		switch first.Type().Field(i).Name {
-		case "TypeMeta", "ObjectMeta", "Status":
-		default:
-			if !sameValue(first.Field(i), second.Field(i)) {
-				return false
-			}
+	for _, i := range layoutOf(first.Type()).content {
+		if !sameValue(first.Field(i), second.Field(i)) {
+			return false
 		}
 	}
 	return true
@@ -76,16 +73,8 @@ func SameSpec(a, b api.Object) bool {
 func SameMetadata(a, b api.Object) bool {
 	return maps.Equal(a.GetLabels(), b.GetLabels()) &&
 		maps.Equal(a.GetAnnotations(), b.GetAnnotations()) &&
-		equality.Semantic.DeepEqual(a.GetOwnerReferences(), b.GetOwnerReferences()) &&
-		equality.Semantic.DeepEqual(a.GetFinalizers(), b.GetFinalizers())
-}
-
-func field(object api.Object, name string) reflect.Value {
-	return reflect.ValueOf(object).Elem().FieldByName(name)
-}
-
-func sameValue(a, b reflect.Value) bool {
-	return equality.Semantic.DeepEqual(a.Addr().Interface(), b.Addr().Interface())
+		sameValue(reflect.ValueOf(a.GetOwnerReferences()), reflect.ValueOf(b.GetOwnerReferences())) &&
+		slices.Equal(a.GetFinalizers(), b.GetFinalizers())
 }
 
 func content(custom *unstructured.Unstructured) map[string]any {
