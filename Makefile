@@ -42,6 +42,18 @@ flash: build
 	cd bin/packages && mv fridge_*_armhf.deb fridge_armhf.deb && mv fridge_*_arm64.deb fridge_arm64.deb
 	bin/fridge flash $(if $(CONFIG),--config "$(CONFIG)") "$(BOOT)"
 
+# Measures a binary built as a release is, beside its peers. ONLY=MQTT picks benchmarks by name.
+bench: tools
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/bench/ ./cmd/fridge
+	cd test/bench/nodered && { test -d node_modules || npm ci --ignore-scripts --no-audit --no-fund --loglevel=error; }
+	cd test && go build -tags bench -ldflags '-s -w' -o ../bin/bench/ ./bench/echo ./bench/lighting
+	cd test && FRIDGE_BINARY=$(CURDIR)/bin/bench/fridge go test -tags bench -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 30m ./bench
+
+# A simulated year, and then half an hour of floods.
+soak: build tools
+	go test -count=1 -timeout 60m -v -run TestABusyFridge ./internal/app/longrun/pins -args -soak-days 365
+	cd test && FRIDGE_BINARY=$(CURDIR)/bin/fridge go test -count=1 -timeout 60m -v -parallel 2 ./soak -args -length 30m
+
 bench-control:
 	go run ./internal/controlbench
 

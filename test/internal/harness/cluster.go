@@ -27,6 +27,7 @@ type Cluster struct {
 	HTTPClient *http.Client
 
 	t      testing.TB
+	etcd   *Process
 	server *Process
 	args   []string
 	key    string
@@ -36,12 +37,12 @@ type Cluster struct {
 func StartCluster(t testing.TB, args ...string) *Cluster {
 	t.Helper()
 	etcd, peer, address, certificates := "http://"+FreeAddress(t), "http://"+FreeAddress(t), FreeAddress(t), t.TempDir()
-	Start(t, nil, Need(t, "etcd"), "--data-dir", filepath.Join(t.TempDir(), "etcd"), "--unsafe-no-fsync",
+	store := Start(t, nil, Need(t, "etcd"), "--data-dir", filepath.Join(t.TempDir(), "etcd"), "--unsafe-no-fsync",
 		"--listen-client-urls", etcd, "--advertise-client-urls", etcd,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
 	AwaitListener(t, strings.TrimPrefix(etcd, "http://"))
 
-	c := &Cluster{t: t, URL: "https://" + address, CAFile: filepath.Join(certificates, "apiserver.crt"), Token: rand.Text()}
+	c := &Cluster{t: t, etcd: store, URL: "https://" + address, CAFile: filepath.Join(certificates, "apiserver.crt"), Token: rand.Text()}
 	_, port, _ := net.SplitHostPort(address)
 	c.key = WriteFile(t, "service-accounts.key", signingKey(t))
 	c.args = append([]string{
@@ -60,6 +61,9 @@ func (c *Cluster) StartTokenController() {
 	Start(c.t, nil, Need(c.t, "kube-controller-manager"), "--kubeconfig", c.Kubeconfig, "--controllers", "serviceaccount-token-controller",
 		"--service-account-private-key-file", c.key, "--leader-elect=false", "--secure-port", "0")
 }
+
+// PIDs returns the process ids of etcd and the API server.
+func (c *Cluster) PIDs() []int { return []int{c.etcd.PID(), c.server.PID()} }
 
 // Interrupt kills the API server. Its data stays in etcd.
 func (c *Cluster) Interrupt() { c.server.Kill() }
