@@ -6,7 +6,7 @@ import "math"
 // at a given number of starts. A band is how far the contents swing each way, in kelvin.
 const (
 	// usualBand suits a 20-litre fermenter. Starts go with one over its square root.
-	usualBand = 0.026
+	usualBand = 0.028
 	// leastBand is about as finely as the contents can be known.
 	leastBand = 0.011
 	// unseenAir widens the band where the air is only inferred.
@@ -19,7 +19,7 @@ const (
 	byContents = 0.6
 	byCoil     = -0.2
 	byAir      = 0.1
-	byStore    = -0.2
+	byStore    = -0.3
 	// A load that runs all the time would have its band wider by this many times.
 	byCoolDuty = 4.2
 	byHeatDuty = 0.5
@@ -33,8 +33,9 @@ const (
 
 	// On a cold crash the air cycles above its floor by this many kelvin. Quick
 	// contents arrive soon enough with longer cycles, which saves starts.
-	usualRoom = 3.0
-	leastRoom = 0.5
+	usualRoom = 4.0
+	leastRoom = 0.9
+	mostRoom  = 3.5
 	byRoom    = 1.3
 	roomShare = 0.75
 
@@ -42,7 +43,7 @@ const (
 	reluctantCooling = 3.0
 	reluctantHeating = 2.6
 	// Of a shortest run's overshoot, the opposite load is relied on to undo this share.
-	undoneShare = 0.55
+	undoneShare = 0.45
 )
 
 // load is the compressor or the heater, so that one rule serves both.
@@ -85,7 +86,7 @@ func (s *Strategy) loads(f *forecast, rules Rules) (compressor, heater load) {
 		on: Relays{Heater: true}, opposite: Relays{Compressor: true}, sign: 1, bound: rules.Ceiling - f.setpoint - airMargin,
 		early: heatBand, late: heatBand * heatDepth,
 	}
-	room := max(leastRoom, usualRoom*math.Exp(byRoom*beyondUsual(airOnContents)))
+	room := min(max(leastRoom, usualRoom*math.Exp(byRoom*beyondUsual(airOnContents))), mostRoom)
 	compressor.room, heater.room = min(room, roomShare*compressor.bound), min(room, roomShare*heater.bound)
 	if need > 0 {
 		heater.early, heater.late = heater.early*reluctantHeating, 0

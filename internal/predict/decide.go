@@ -25,7 +25,7 @@ const (
 	// With the air this far on the wrong side of the setpoint, no forecast can forbid a start.
 	overdue = 4
 	// pulseCost is how long the overshoot of a shortest run counts for, against the error of waiting.
-	pulseCost = 1.0 * hour
+	pulseCost = 1.5 * hour
 )
 
 // Decide says what should run now. It changes nothing.
