@@ -53,7 +53,7 @@ func decide(s situation, m *memory) decision {
 	case s.temperature == nil:
 		return blind(s, m)
 	}
-	d := boundAir(s, hysteresis(s, m))
+	d := boundAir(s, m.fall, hysteresis(s, m))
 	if s.thermostat.Spec.Strategy == api.Predictive {
 		d = predictive(s, m, d)
 	}

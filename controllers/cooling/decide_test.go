@@ -147,12 +147,3 @@ func TestBlindDuty(t *testing.T) {
 		}
 	}
 }
-
-func TestAPanicInTheModelLeavesHysteresisInCharge(t *testing.T) {
-	b := newBench(api.ModeCool, api.Air, 4)
-	b.s.thermostat.Spec.Strategy = api.Predictive
-	b.m.predictor.model = nil
-	if d := b.after(0, 8); !d.compressor || !strings.Contains(d.reason, "by hysteresis") || b.m.predictor.failure == nil {
-		t.Errorf("got %+v, and the failure %v", d, b.m.predictor.failure)
-	}
-}

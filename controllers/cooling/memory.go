@@ -18,6 +18,7 @@ type memory struct {
 	doorSince time.Duration
 
 	lastRun   run
+	fall      airFall
 	duty      dutyMeter
 	predictor predictor
 	// defrosting is what the last decision said.
@@ -41,6 +42,7 @@ func (m *memory) note(s situation) {
 		m.doorOpen, m.doorSince = s.doorOpen, s.now
 	}
 	m.lastRun.note(s)
+	m.fall.note(s)
 	m.duty.note(s)
 	m.predictor.note(s, s.doorOpen || m.defrosting)
 }

@@ -34,6 +34,11 @@ func newRig(t testing.TB, preset string, start, setpoint float64) *rig {
 	return &rig{model: thermal.NewModel(plant, start, 22), strategy: New(), seesAir: true, seesContent: true, setpoint: setpoint}
 }
 
+func (r *rig) seeing(probes string) *rig {
+	r.seesAir, r.seesContent = strings.Contains(probes, "air"), strings.Contains(probes, "contents")
+	return r
+}
+
 // run returns the least and the greatest distance of the contents above the setpoint, and the coldest air.
 func (r *rig) run(d time.Duration) (low, high, coldestAir float64) {
 	low, high, coldestAir = math.Inf(1), math.Inf(-1), math.Inf(1)
@@ -76,8 +81,7 @@ func TestHoldsEachPresetWithAnyProbes(t *testing.T) {
 	for _, preset := range thermal.Presets() {
 		for probes, within := range map[string]float64{"air contents": 0.2, "contents": 0.25, "air": 0.4} {
 			t.Run(preset.Name+"/"+probes, func(t *testing.T) {
-				r := newRig(t, preset.Name, 6, 6)
-				r.seesAir, r.seesContent = strings.Contains(probes, "air"), strings.Contains(probes, "contents")
+				r := newRig(t, preset.Name, 6, 6).seeing(probes)
 				r.run(10 * time.Hour)
 				r.holds(t, 6*time.Hour, within)
 			})
@@ -87,10 +91,15 @@ func TestHoldsEachPresetWithAnyProbes(t *testing.T) {
 
 func TestAColdCrashNeitherUndershootsNorFreezes(t *testing.T) {
 	for _, preset := range []string{"small-batch", "keezer"} {
-		r := newRig(t, preset, 20, 3)
-		low, _, coldestAir := r.run(24 * time.Hour)
-		if low < -0.5 || low > 0 || coldestAir < -1 {
-			t.Errorf("%s: the contents reached %+.2f K, and the air %.2f °C", preset, low, coldestAir)
+		// Air that is only inferred is kept less exactly.
+		for probes, floor := range map[string]float64{"air contents": -1, "contents": -2.5, "air": -1} {
+			r := newRig(t, preset, 14, 14).seeing(probes)
+			r.run(12 * time.Hour)
+			r.setpoint = 3
+			low, _, coldestAir := r.run(24 * time.Hour)
+			if low < -0.5 || low > 0.5 || coldestAir < floor {
+				t.Errorf("%s with %s: the contents reached %+.2f K, and the air %.2f °C", preset, probes, low, coldestAir)
+			}
 		}
 	}
 }

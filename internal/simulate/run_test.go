@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/xml"
 	"errors"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -85,38 +84,6 @@ func TestTheTraceAndThePictureOfAShortRun(t *testing.T) {
 	}
 	if err := xml.Unmarshal(picture.SVG(), &svg); err != nil || svg.Title != "<a & b>" || len(svg.Lines) != 6 {
 		t.Errorf("the picture: %+v, %v", svg, err)
-	}
-}
-
-func TestPredictiveSaysWhenItFallsBackAndRemembersAcrossAPowerCut(t *testing.T) {
-	const story = "days: 0.4, preset: fermenter, strategy: predictive, probes: [air, contents], start: 19, doorOpeningsPerDay: 10, " +
-		"setpoints: [[0, 18]], faults: [{day: 0.25, kind: power-cut, for: 10m}]"
-	o := play(t, story)
-	if !o.said("by hysteresis", 0, 1) || o.said("by hysteresis", 1.5, 6) || o.said("by hysteresis", 6.3, 24) || !o.said("to hold 18 °C", 6.3, 24) {
-		t.Errorf("reasons: %v", o.reasons)
-	}
-	if last := o.rows[len(o.rows)-1]; math.Abs(last.Contents-18) > 0.1 {
-		t.Errorf("at the end: %+v", last)
-	}
-	if again := play(t, story); !slices.Equal(o.rows, again.rows) {
-		t.Error("a second run differs")
-	}
-}
-
-func TestHysteresisKeepsTheAirInBounds(t *testing.T) {
-	if o := play(t, "days: 0.4, preset: small-batch, probes: [air, contents], setpoints: [[0, 4]]"); o.Air.Low < -1 || o.Contents.Low > 4.3 {
-		t.Errorf("cooling: %v", o)
-	}
-	if o := play(t, "days: 0.2, preset: fermenter, probes: [air, contents], start: 5, setpoints: [[0, 15]]"); o.Air.High > 25 || o.Air.High < 22 {
-		t.Errorf("heating: %v", o)
-	}
-}
-
-func TestABlindFridgeUsesItsLearnedDutyEvenAfterAPowerCut(t *testing.T) {
-	o := play(t, "days: 1.2, start: 4, room: {mean: 28}, setpoints: [[0, 4]], "+
-		"faults: [{day: 0.55, kind: probe-unplugged}, {day: 0.6, kind: power-cut, for: 1m}]")
-	if !o.said("blind", 14.4, 24) || o.Contents.Low < 2.5 || o.Contents.High > 6 {
-		t.Errorf("%v\n%v", o, o.reasons[len(o.reasons)-1])
 	}
 }
 

@@ -1,0 +1,53 @@
+package cooling
+
+import (
+	"go/build"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/predict"
+)
+
+// Neither package can name the simulator or its parameters, so a Sample is all that the model is told.
+func TestTheModelLearnsFromProbesAndRelaysAlone(t *testing.T) {
+	for folder, allowed := range map[string][]string{
+		"../../internal/predict": nil,
+		".":                      {"api", "controllers", "entry/client", "informer", "internal/checkpoint", "internal/object", "internal/predict", "internal/units"},
+	} {
+		source, err := build.ImportDir(folder, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, path := range source.Imports {
+			if name, ours := strings.CutPrefix(path, "github.com/fridge/fridge/"); ours && !slices.Contains(allowed, name) {
+				t.Errorf("%s imports %s", source.Name, name)
+			}
+		}
+	}
+}
+
+func TestReadingsThatFitNoModelLeaveHysteresisInCharge(t *testing.T) {
+	b, random := newBench(api.ModeCool, api.Air, 4), rand.New(rand.NewPCG(1, 1))
+	b.s.thermostat.Spec.Strategy = api.Predictive
+	for range 1000 {
+		b.after(predict.Period, 2+4*random.Float64())
+	}
+	for reading, want := range map[float64]string{5.5: "cooling to 3 °C", 2.5: "cold enough"} {
+		want += " (by hysteresis: the model does not fit the readings)"
+		if got := b.after(predict.Period, reading).reason; got != want {
+			t.Errorf("at %v °C: %q, want %q", reading, got, want)
+		}
+	}
+}
+
+func TestAPanicInTheModelLeavesHysteresisInCharge(t *testing.T) {
+	b := newBench(api.ModeCool, api.Air, 4)
+	b.s.thermostat.Spec.Strategy = api.Predictive
+	b.m.predictor.model = nil
+	if d := b.after(0, 8); !d.compressor || !strings.Contains(d.reason, "by hysteresis") || b.m.predictor.failure == nil {
+		t.Errorf("got %+v, and the failure %v", d, b.m.predictor.failure)
+	}
+}
