@@ -85,6 +85,7 @@ func (s simulation) run(command *cobra.Command, path string) (err error) {
 	if s.verbose {
 		options.OnReason = func(event simulate.Event) { command.PrintErrln(event) }
 	}
+	defer simulate.Hurry()()
 	summary, err := simulate.Run(command.Context(), scenario, options)
 	bar.erase()
 	if err != nil {

@@ -49,6 +49,7 @@ func run() error {
 	default:
 		return fmt.Errorf("-probes %q: use one of %q", *only, sets)
 	}
+	defer simulate.Hurry()()
 	all := appliances(*firstSeed, *count)
 	fmt.Printf("# Simulated: 12 days on each of the presets and %d random plants, from seed %d\n", *count, *firstSeed)
 	for _, probes := range sets {

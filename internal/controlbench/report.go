@@ -80,16 +80,28 @@ func report(probes string, results []result, everyPlant bool) {
 	for _, m := range measures(probes) {
 		m.print(held)
 	}
-	var ours, theirs []string
+	fmt.Println("\n| Plants whose air went below its floor | Hysteresis | Cascade | Predictive |\n|---|---|---|---|")
+	printFrozen("at any time", results, func(s *score) float64 { return s.frozen })
+	printFrozen(fmt.Sprintf("after %v h", learning.Hours()), results, func(s *score) float64 { return s.frozenLater })
+}
+
+func printFrozen(when string, results []result, depth func(*score) float64) {
+	var cells [3]string
+	var plants [3]int
+	var deepest [3]float64
 	for _, r := range results {
-		if r.predictive.frozen > 0 {
-			ours = append(ours, fmt.Sprintf("%s by %.1f K", r.name, r.predictive.frozen))
-		}
-		if r.cascade != nil && r.cascade.frozen > 0 {
-			theirs = append(theirs, r.name)
+		for i, s := range []*score{r.band, r.cascade, r.predictive} {
+			if s == nil {
+				continue
+			}
+			if depth(s) > 0 {
+				plants[i]++
+			}
+			deepest[i] = max(deepest[i], depth(s))
+			cells[i] = fmt.Sprintf("%d, by up to %.1f K", plants[i], deepest[i])
 		}
 	}
-	fmt.Printf("\nThe air went below −1 °C in %d plants (with the cascade in %d). %s\n", len(ours), len(theirs), strings.Join(ours, ", "))
+	fmt.Printf("| %s | %s |\n", when, strings.Join(cells[:], " | "))
 }
 
 func (m measure) print(results []result) {

@@ -4,23 +4,31 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/fridge/fridge/internal/config"
 	"github.com/fridge/fridge/internal/simulate"
 )
+
+const learning = 6 * time.Hour
 
 // score is how one controller did in one trial.
 type score struct {
 	simulate.Summary
 	// undershoot is the farthest that the contents fell below a setpoint of 4 °C, and frozen the air below its floor.
 	undershoot, frozen float64
+	// frozenLater leaves out the first hours, in which the model is learned.
+	frozenLater float64
 }
 
 func (s *score) add(row simulate.Row) {
 	s.Add(row)
 	if row.Setpoint == 4 {
 		s.undershoot = max(s.undershoot, row.Setpoint-row.Contents)
-		s.frozen = max(s.frozen, airFloor(row.Setpoint)-row.Air)
+	}
+	s.frozen = max(s.frozen, airFloor(row.Setpoint)-row.Air)
+	if row.At > learning {
+		s.frozenLater = max(s.frozenLater, airFloor(row.Setpoint)-row.Air)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -75,6 +77,16 @@ func Run(ctx context.Context, scenario *config.Scenario, options Options) (summa
 		}
 	}
 	return r.summary, nil
+}
+
+// Hurry tunes the whole process for runs, until undo is called. Their goroutines take turns, so a second
+// core adds only hand-overs, and their heap is so small that the collector would hardly ever rest.
+func Hurry() (undo func()) {
+	cores, percent := runtime.GOMAXPROCS(1), debug.SetGCPercent(800)
+	return func() {
+		runtime.GOMAXPROCS(cores)
+		debug.SetGCPercent(percent)
+	}
 }
 
 // power starts or stops the program. The appliance and the disk outlast it.
