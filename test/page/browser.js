@@ -10,8 +10,17 @@ import {eventually, patience} from './fridge.js';
 export const phone = {viewport: {width: 375, height: 740}, hasTouch: true, isMobile: true};
 export const desktop = {viewport: {width: 1240, height: 800}};
 
+// The address bar's two pop-ups cost a second of CPU for each window. This list replaces Playwright's, so the rest is from that one.
+const unwanted = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'AimEnabled', 'PaintHolding', 'HttpsUpgrades', 'MediaRouter', 'OptimizationHints',
+  'NetworkTimeServiceQuerying', 'PreconnectToSearch', 'DestroyProfileOnBrowserClose'];
+
 export function launch() {
-  return chromium.launch({executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium', args: ['--disable-gpu'], timeout: patience});
+  return chromium.launch({executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium', args: ['--disable-gpu', `--disable-features=${unwanted}`], timeout: patience});
+}
+
+/** Runs in the page. */
+function overflowing() {
+  return [...document.querySelectorAll('.card, fieldset')].filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.className);
 }
 
 export async function visit(t, browser, url, options) {
@@ -37,7 +46,7 @@ export async function visit(t, browser, url, options) {
       errors.splice(0, Infinity, ...errors.filter(error => !pattern.test(error)));
     },
 
-    /** Fails on a console error, an axe-core violation or a page wider than the screen. $SCREENSHOTS names a folder for pictures. */
+    /** Fails on a console error, an axe-core violation, or anything wider than its place. $SCREENSHOTS names a folder for pictures. */
     async audit(name) {
       if (process.env.SCREENSHOTS) {
         mkdirSync(process.env.SCREENSHOTS, {recursive: true});
@@ -48,6 +57,7 @@ export async function visit(t, browser, url, options) {
       const {violations} = await page.evaluate(() => window.axe.run({resultTypes: ['violations'], preload: false, rules: {'target-size': {enabled: true}}}));
       assert.deepEqual(violations.map(({id, nodes}) => `${id}: ${nodes.map(node => `${node.html} ${node.failureSummary}`)}`), [], name);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width, `the width of ${name}`);
+      assert.deepEqual(await page.evaluate(overflowing), [], `what overflows in ${name}`);
       assert.deepEqual(errors, [], name);
     },
   });

@@ -17,7 +17,7 @@ async function glance() {
     while (await minutes() < end) await sleep(10);
   }
   await pass(30 * 60); // the contents start warm
-  const page = await visit(session, browser, fridge.url, {viewport: {width: 1120, height: 660}});
+  const page = await visit(session, browser, fridge.url, {viewport: {width: 1120, height: 590}});
   await page.press('6 h');
   await fridge.send('POST', '/fridge/kitchen/set/door', 'open');
   await pass(2);
@@ -34,7 +34,7 @@ async function glance() {
 async function how() {
   const fridge = await startFridge(session, '', '--sim');
   await eventually('the compressor to start', async () => (await fridge.get('/fridge/kitchen/state')).compressor);
-  const page = await visit(session, browser, `${fridge.url}/#how`, {viewport: {width: 1200, height: 940}, colorScheme: 'dark', reducedMotion: 'no-preference'});
+  const page = await visit(session, browser, `${fridge.url}/#how`, {viewport: {width: 1200, height: 970}, colorScheme: 'dark', reducedMotion: 'no-preference'});
   await page.see('real events so far');
   await page.press('Open the door');
   await page.see('kitchen-light is now on');

@@ -56,7 +56,7 @@ export function newPlot(holder, shown, onCursor) {
     series: [{}, edge, edge, ...lines.map(lineStyle).reverse()],
     bands: [{series: [1, 2], fill: () => `${colour('cooling')}30`}],
     hooks: {
-      drawAxes: [plot => drawGaps(plot, shown().history)],
+      drawClear: [plot => drawGaps(plot, shown().history)],
       draw: [plot => drawLanes(plot, shown().history, shown().lanes)],
       setCursor: [plot => onCursor(plot.cursor.idx ?? null)],
     },

@@ -7,7 +7,7 @@ import {capital, countdown, decimal, degrees, moment} from '../words.js';
 
 /** What the fridge is doing and why, with the countdown. @param {State} state */
 export function why(state) {
-  return capital(state.reason) + (state.until ? `, ${countdown(secondsUntil(state.until))}\u00a0left` : '');
+  return capital(state.reason).replaceAll(' °', '\u00a0°') + (state.until ? `, ${countdown(secondsUntil(state.until))}\u00a0left` : '');
 }
 
 /** @param {State} state */
