@@ -9,7 +9,7 @@ import {degrees} from '../words.js';
 
 const faults = [
   {kind: 'probe-unplugged', harm: 'Unplug the probe', mend: 'Plug the probe in', watch: 'After a minute, cooling goes on with another probe, or blind.'},
-  {kind: 'warm-groceries', harm: 'Put in warm groceries', mend: '', watch: 'The temperature rises, and the compressor works it off.'},
+  {kind: 'warm-groceries', harm: 'Put in warm groceries', mend: '', watch: 'The compressor runs longer, until they are cold too.'},
   {kind: 'relay-welded', harm: 'Weld the relay', mend: 'Replace the relay', watch: 'The compressor cannot stop. Only an alarm can help.'},
 ];
 
