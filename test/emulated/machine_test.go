@@ -17,7 +17,7 @@ import (
 )
 
 // patience bounds every wait. Emulation on a busy machine is very slow.
-const patience = 5 * time.Minute
+const patience = 10 * time.Minute
 
 // The probe's readings lie on either side of the band of 3 to 5 °C, and no jump apart.
 const warm, cold = 5.5, 2.75

@@ -1,6 +1,8 @@
 package emulated
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,9 +13,12 @@ import (
 // minOff is the compressor's rest in testdata/fridge.yaml, in seconds.
 const minOff = 3
 
+// goarch may be arm, for the ARMv6 build, which `make size` has compiled already.
+var goarch = cmp.Or(os.Getenv("FRIDGE_EMULATED_ARCH"), "arm64")
+
 func TestTheBinarySwitchesRealLines(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "fridge")
-	host(t, harness.Root(), "env", "CGO_ENABLED=0", "GOOS=linux", "GOARCH=arm64",
+	host(t, harness.Root(), "env", "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+goarch, "GOARM=6",
 		"go", "build", "-trimpath", "-ldflags", "-s -w", "-o", binary, "./cmd/fridge")
 	m := powerOn(t, initramfs(t, binary), "")
 	m.readTo("@@ready")
