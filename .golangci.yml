@@ -1,11 +1,12 @@
 version: "2"
 
 run:
-  build-tags: [boot]
+  build-tags: [bench, boot]
 
 linters:
   default: none
-  enable: [depguard, errcheck, errorlint, govet, ineffassign, revive, staticcheck, unused]
+  # scripts/lint.sh runs `go vet` itself.
+  enable: [depguard, errcheck, errorlint, ineffassign, revive, staticcheck, unused]
   settings:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
@@ -36,8 +37,8 @@ linters:
           deny: [{pkg: go.etcd.io/bbolt, desc: only the store and the history use bbolt}]
         periph:
           list-mode: lax
-          files: ["!**/hardware/pi/**"]
-          deny: [{pkg: periph.io, desc: only hardware/pi uses periph}]
+          files: ["!**/hardware/pi/**", "!**/internal/w1/**"]
+          deny: [{pkg: periph.io, desc: only hardware/pi and its 1-Wire parser use periph}]
         paho:
           list-mode: lax
           files: ["!**/entry/mqtt/**", "!**/test/**", "!$test"]

@@ -13,12 +13,12 @@ run: build
 
 # Needs nothing but Go. The race detector also needs a C compiler, and is left out without one.
 test:
-	go test $(if $(filter 1,$(shell go env CGO_ENABLED)),-race) $$(go list ./... | grep -v /longrun)
-	go test $(LONG)
+	go test -vet=off $(if $(filter 1,$(shell go env CGO_ENABLED)),-race) $$(go list ./... | grep -v /longrun)
+	go test -vet=off $(LONG)
 
 # Tests the binary against Mosquitto, kubectl, kube-apiserver, Chromium and an emulated Pi.
 e2e: build tools
-	cd test && FRIDGE_BINARY=$(CURDIR)/bin/fridge go test -count=1 -timeout 12m ./...
+	cd test && FRIDGE_BINARY=$(CURDIR)/bin/fridge go test -vet=off -count=1 -p 4 -parallel 4 -timeout 12m ./...
 
 tools:
 	scripts/tools.sh

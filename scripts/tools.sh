@@ -43,3 +43,4 @@ if [[ ! -x .tools/conda/bin/promtool ]]; then
 fi
 
 scripts/page-tools.sh
+scripts/emulated-pi.sh kernel >/dev/null

@@ -30,7 +30,7 @@ func (w *watcher) checkEffect(s *situation, d side, responses *map[api.Role]*res
 		answered := r.follow(s, t)
 		_, trusted := s.trusted(probe)
 		switch verdict := r.judge(s, t); {
-		case blamed && isOver(alarm, r, t, answered):
+		case blamed && isOver(alarm, t, answered):
 			*r = response{Last: r.Last, Proven: t.excess > 0}
 			w.clear(s, name)
 			return
@@ -48,7 +48,7 @@ func triesAgain(alarm *api.Alarm, d side) bool {
 	return alarm.Acknowledged() && (precaution == api.DistrustProbe || precaution == api.LockOutHeater && d == cold)
 }
 
-func isOver(alarm *api.Alarm, r *response, t trial, answered bool) bool {
+func isOver(alarm *api.Alarm, t trial, answered bool) bool {
 	switch precaution := alarm.Status.Precaution; {
 	case t.side == cold && precaution != "":
 		return false // a heater stays locked out until someone has looked

@@ -12,8 +12,6 @@ import (
 	"github.com/fridge/fridge/internal/rules"
 )
 
-type alarmParts struct{}
-
 // alarmKinds are Profile, Defrost and Alarm. The progress of the first two changes
 // too often for the disk, so their controllers keep checkpoints instead.
 func (a *App) alarmKinds() []entry.Kind {

@@ -103,7 +103,6 @@ type App struct {
 	serveParts
 	eventParts
 	historyParts
-	alarmParts
 	webParts
 	fleetParts
 }

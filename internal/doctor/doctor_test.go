@@ -23,8 +23,8 @@ import (
 
 const probeID, otherID = "28-0316a2795aff", "28-0417c1b2e0ff"
 
-// onAPi returns a doctor for the fermenter on a Pi with some files, given as name, text, name, text.
-func onAPi(t *testing.T, files ...string) *Doctor {
+// onPi returns a doctor for the fermenter on a Pi with some files, given as name, text, name, text.
+func onPi(t *testing.T, files ...string) *Doctor {
 	root := fstest.MapFS{"proc/device-tree/model": {Data: []byte("Raspberry Pi 4 Model B\x00")}}
 	for i := 0; i < len(files); i += 2 {
 		root[files[i]] = &fstest.MapFile{Data: []byte(files[i+1])}
@@ -51,9 +51,9 @@ func expect(t *testing.T, check func(context.Context) []finding, wants ...string
 }
 
 func TestLevelsAtBoot(t *testing.T) {
-	d := onAPi(t, "boot/firmware/config.txt", "gpio=4-6,99=op,dl\r\n#gpio=7=op,dh\r\ninclude more.txt\r\n", "boot/firmware/more.txt", "gpio=5=op,dh # off")
+	d := onPi(t, "boot/firmware/config.txt", "gpio=4-6,99=op,dl\r\n#gpio=7=op,dh\r\ninclude more.txt\r\n", "boot/firmware/more.txt", "gpio=5=op,dh # off")
 	expect(t, d.checkBootLevels, "ok: ale-compressor", "FAIL: ale-heater (GPIO6) is switched ON", "warn: gpio=7=op,dh")
-	expect(t, onAPi(t, "boot/config.txt", "gpio=5,6=op,dh\ngpio=6=ip").checkBootLevels, "ok: GPIO5", "warn: GPIO6", "warn: of /boot/config.txt")
+	expect(t, onPi(t, "boot/config.txt", "gpio=5,6=op,dh\ngpio=6=ip").checkBootLevels, "ok: GPIO5", "warn: GPIO6", "warn: of /boot/config.txt")
 }
 
 func TestPinsEditedSinceTheCardWasFlashed(t *testing.T) {
@@ -67,7 +67,7 @@ func TestPinsEditedSinceTheCardWasFlashed(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		d := onAPi(t, "boot/firmware/config.txt", configTxt)
+		d := onPi(t, "boot/firmware/config.txt", configTxt)
 		if d.config, err = config.Parse("fridge.yaml", []byte(strings.NewReplacer(edits...).Replace(flashed))); err != nil {
 			t.Fatal(err)
 		}
@@ -87,21 +87,21 @@ func TestPinsEditedSinceTheCardWasFlashed(t *testing.T) {
 
 func TestPersistence(t *testing.T) {
 	const older, five = "sys/module/pinctrl_bcm2835/parameters/persist_gpio_outputs", "sys/module/pinctrl_rp1/parameters/persist_gpio_outputs"
-	expect(t, onAPi(t, older, "N\n").checkPersistence, "ok: lets go")
-	expect(t, onAPi(t, older, "Y\n").checkPersistence, "warn: dtparam=strict_gpiod")
-	expect(t, onAPi(t, older, "N\n", five, "Y\n", "proc/device-tree/compatible", "brcm,bcm2712").checkPersistence, "warn: stays driven")
-	expect(t, onAPi(t).checkPersistence, "?: does not say")
+	expect(t, onPi(t, older, "N\n").checkPersistence, "ok: lets go")
+	expect(t, onPi(t, older, "Y\n").checkPersistence, "warn: dtparam=strict_gpiod")
+	expect(t, onPi(t, older, "N\n", five, "Y\n", "proc/device-tree/compatible", "brcm,bcm2712").checkPersistence, "warn: stays driven")
+	expect(t, onPi(t).checkPersistence, "?: does not say")
 }
 
 func TestPowerAndWatchdog(t *testing.T) {
-	expect(t, onAPi(t, "sys/class/hwmon/hwmon1/name", "rpi_volt\n", "sys/class/hwmon/hwmon1/in0_lcrit_alarm", "1\n").checkPower, "FAIL: power supply")
-	expect(t, onAPi(t, "sys/class/watchdog/watchdog0/state", "inactive\n").checkWatchdog, "warn: RuntimeWatchdogSec")
-	expect(t, onAPi(t, "sys/class/watchdog/watchdog0/state", "active\n").checkWatchdog, "ok: restarts")
+	expect(t, onPi(t, "sys/class/hwmon/hwmon1/name", "rpi_volt\n", "sys/class/hwmon/hwmon1/in0_lcrit_alarm", "1\n").checkPower, "FAIL: power supply")
+	expect(t, onPi(t, "sys/class/watchdog/watchdog0/state", "inactive\n").checkWatchdog, "warn: RuntimeWatchdogSec")
+	expect(t, onPi(t, "sys/class/watchdog/watchdog0/state", "active\n").checkWatchdog, "ok: restarts")
 }
 
 func TestBusAndProbes(t *testing.T) {
-	expect(t, onAPi(t, "boot/firmware/config.txt", "dtoverlay=w1-gpio").checkBus, "FAIL: Reboot")
-	d := onAPi(t)
+	expect(t, onPi(t, "boot/firmware/config.txt", "dtoverlay=w1-gpio").checkBus, "FAIL: Reboot")
+	d := onPi(t)
 	expect(t, d.checkBus, "FAIL: Add dtoverlay=w1-gpio to")
 	w1test.Write(t, d.W1Dir, "00-400000000000", "")
 	expect(t, d.checkBus, "FAIL: 4.7 kΩ")
@@ -118,7 +118,7 @@ func TestBusAndProbes(t *testing.T) {
 }
 
 func TestService(t *testing.T) {
-	d, status := onAPi(t), make(chan int, 1)
+	d, status := onPi(t), make(chan int, 1)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "cooling: hung", <-status) }))
 	d.config.HTTP.Listen = strings.Replace(server.Listener.Addr().String(), "127.0.0.1", "0.0.0.0", 1)
 	status <- http.StatusOK
@@ -152,7 +152,7 @@ func TestBroker(t *testing.T) {
 			_ = broker.EstablishConnection("test", connection)
 		}
 	}()
-	d := onAPi(t)
+	d := onPi(t)
 	d.config.MQTT = config.MQTT{URL: fmt.Sprint("tcp://", listener.Addr()), Username: "ale", PasswordFile: filepath.Join(t.TempDir(), "password")}
 	expect(t, d.checkBroker, "?: password cannot be read")
 	for text, want := range map[string]string{password + "\n": "ok: accepts the login", "wrong": "FAIL: refuses the login"} {
@@ -171,7 +171,7 @@ func TestBroker(t *testing.T) {
 }
 
 func TestABrokenConfigFailsAndTheRestIsStillChecked(t *testing.T) {
-	d := onAPi(t)
+	d := onPi(t)
 	d.ConfigPath, d.DataDir = filepath.Join(t.TempDir(), "fridge.yaml"), t.TempDir()
 	if err := os.WriteFile(d.ConfigPath, []byte(fermenter+"colour: red\n"), 0o600); err != nil {
 		t.Fatal(err)

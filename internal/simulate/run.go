@@ -18,6 +18,7 @@ import (
 	"github.com/fridge/fridge/internal/app"
 	"github.com/fridge/fridge/internal/clock"
 	"github.com/fridge/fridge/internal/config"
+	"github.com/fridge/fridge/internal/memdisk"
 )
 
 // moment lets whatever a tick sets off play out before its row is taken.
@@ -36,7 +37,7 @@ type run struct {
 	scenario  *config.Scenario
 	clock     *clock.Virtual
 	appliance *sim.Fridge
-	disk      *memoryDisk
+	disk      *memdisk.Disk
 	summary   *Summary
 
 	// device is nil while the power is off.
@@ -50,7 +51,7 @@ type run struct {
 func Run(ctx context.Context, scenario *config.Scenario, options Options) (summary *Summary, err error) {
 	r := &run{
 		Options: options, scenario: scenario, clock: clock.NewVirtual(time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)),
-		disk: newMemoryDisk(), summary: &Summary{Plant: scenario.Plant}, setpoint: scenario.Fridge.Initial.Setpoint,
+		disk: new(memdisk.Disk), summary: &Summary{Plant: scenario.Plant}, setpoint: scenario.Fridge.Initial.Setpoint,
 	}
 	r.appliance = sim.New(r.clock, Hardware(scenario))
 	defer func() { err = errors.Join(err, r.power(false)) }()

@@ -7,13 +7,14 @@ import (
 
 	"github.com/fridge/fridge/hardware/sim"
 	"github.com/fridge/fridge/internal/app"
+	"github.com/fridge/fridge/internal/memdisk"
 )
 
 // StartWith is Start for an appliance of the test's choosing, on a Card.
 func StartWith(t testing.TB, options app.Options, appliance sim.Options) (*Rig, *Card) {
 	t.Helper()
 	r := Start(t, options)
-	card := &Card{memoryDisk: memoryDisk{records: map[string][]byte{}}, rig: r, pending: map[string][]byte{}}
+	card := &Card{rig: r, pending: map[string][]byte{}}
 	r.Restart(0, func(o *app.Options) {
 		appliance.Spec, appliance.OnSwitch = o.Config.Fridges[0].Spec(o.Config.Unit), r.note
 		r.Sim = sim.New(o.Clock, appliance)
@@ -24,7 +25,7 @@ func StartWith(t testing.TB, options app.Options, appliance sim.Options) (*Rig, 
 
 // Card is a disk that, as the store does, writes what can wait only with the next write or after a quarter of an hour.
 type Card struct {
-	memoryDisk
+	memdisk.Disk
 	rig *Rig
 
 	lock     sync.Mutex
@@ -45,7 +46,7 @@ func (c *Card) Delete(key string) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	delete(c.pending, key)
-	c.memoryDisk.Delete(key)
+	c.Disk.Delete(key)
 }
 
 func (c *Card) put(key string, value []byte, atOnce bool) {
@@ -59,7 +60,7 @@ func (c *Card) put(key string, value []byte, atOnce bool) {
 		return
 	}
 	for key, value := range c.pending {
-		c.memoryDisk.Put(key, value)
+		c.Disk.Put(key, value)
 	}
 	clear(c.pending)
 	if now != c.commitAt {

@@ -3,7 +3,6 @@ package rig
 
 import (
 	"context"
-	"maps"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +16,7 @@ import (
 	"github.com/fridge/fridge/internal/app"
 	"github.com/fridge/fridge/internal/clock"
 	"github.com/fridge/fridge/internal/config"
+	"github.com/fridge/fridge/internal/memdisk"
 )
 
 // Rig is a device with one fridge, named kitchen.
@@ -66,7 +66,7 @@ func Start(t testing.TB, options app.Options) *Rig {
 	}
 	r.Sim = sim.New(r.options.Clock, sim.Options{Spec: options.Config.Fridges[0].Spec(options.Config.Unit), OnSwitch: r.note})
 	r.options.Sims = map[string]*sim.Fridge{Kitchen.Name: r.Sim}
-	r.options.Disk = &memoryDisk{records: map[string][]byte{}}
+	r.options.Disk = new(memdisk.Disk)
 	r.start()
 	t.Cleanup(func() { _ = r.Stop() }) // a test may have hung a controller on purpose
 	return r
@@ -150,38 +150,3 @@ func (r *Rig) Edges() []Edge {
 	r.edges = nil
 	return edges
 }
-
-type memoryDisk struct {
-	mu      sync.Mutex
-	records map[string][]byte
-}
-
-func (d *memoryDisk) Get(key string) ([]byte, bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	value, found := d.records[key]
-	return value, found
-}
-
-func (d *memoryDisk) Records(prefix string) map[string][]byte {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	records := maps.Clone(d.records)
-	maps.DeleteFunc(records, func(key string, _ []byte) bool { return !strings.HasPrefix(key, prefix) })
-	return records
-}
-
-func (d *memoryDisk) Put(key string, value []byte) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.records[key] = value
-}
-
-func (d *memoryDisk) Delete(key string) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	delete(d.records, key)
-}
-
-func (d *memoryDisk) PutLater(key string, value []byte) { d.Put(key, value) }
-func (*memoryDisk) Sync(context.Context) error          { return nil }
