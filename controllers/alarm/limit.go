@@ -32,8 +32,8 @@ type excursion struct {
 	// Mark is the reading to beat, which has stood for Stalled. Only headway resets that: a further excuse does not.
 	Mark    float64
 	Stalled time.Duration
-	// Turned is true once there has been headway, and Defrosted if a defrost came since the last.
-	Turned, Defrosted bool
+	// Turned is true once there has been headway. Defrosted and Opened are the setbacks since the last.
+	Turned, Defrosted, Opened bool
 }
 
 func (e *excursion) excuse() { e.Excused, e.Calm = true, 0 }
@@ -102,10 +102,10 @@ func (e *excursion) follow(s *situation, level float64) {
 		return
 	}
 	e.Outside, e.Stalled, e.Calm = e.Outside+s.passed, e.Stalled+s.passed, 0
-	e.Defrosted = e.Defrosted || s.defrosting
+	e.Defrosted, e.Opened = e.Defrosted || s.defrosting, e.Opened || s.doorOpen
 	switch {
 	case level <= e.Mark-headway:
-		e.Mark, e.Stalled, e.Turned, e.Defrosted = level, 0, true, false
+		e.Mark, e.Stalled, e.Turned, e.Defrosted, e.Opened = level, 0, true, false, false
 	case level > e.Mark && !e.Turned:
 		e.Mark = level
 	}
@@ -121,6 +121,9 @@ func (e *excursion) patience(s *situation, d side, probe api.Role) time.Duration
 		patience = 90 * time.Minute
 	}
 	if e.Defrosted {
+		patience += time.Hour
+	}
+	if e.Opened {
 		patience += time.Hour
 	}
 	return patience

@@ -35,6 +35,8 @@ type response struct {
 	// Peak and Low are the extremes since the last answer, and Pushed is how long the load has worked since.
 	Peak, Low float64
 	Pushed    time.Duration
+	// Strained is true once the compressor has worked for an hour without an answer.
+	Strained bool
 }
 
 // verdict is what a response says of its load and probe.
@@ -56,8 +58,13 @@ func (r *response) follow(s *situation, t trial) (answered bool) {
 		t.leapt = max(t.leapt, t.level-*r.Last) // perhaps across a restart
 	}
 	r.Last = &t.level
+	r.Strained = r.Strained || t.side == warm && r.Leap == 0 && r.Pushed >= time.Hour
 	if t.leapt >= leap {
-		r.Leap, r.Peak, r.Pushed = max(r.Leap, t.leapt), t.level, 0
+		r.Peak, r.Pushed = t.level, 0
+		// A fridge that struggles is in a room far warmer than itself, so a small leap is groceries.
+		if !r.Strained || t.leapt >= bigLeap {
+			r.Leap = max(r.Leap, t.leapt)
+		}
 	}
 	if t.pushed && !r.Running {
 		r.Running, r.Start, r.Excess, r.Low = true, t.level, t.excess, t.level
@@ -75,14 +82,14 @@ func (r *response) follow(s *situation, t trial) (answered bool) {
 		r.Pushed = 0
 	}
 	if r.Idle >= runEnds {
-		r.Running, r.Proven = false, false
+		r.Running, r.Proven, r.Strained = false, false, false
 	}
 	need, _ := r.terms(s, t)
 	if answered = r.Peak-t.level >= need; answered {
 		// Air falls by itself when a door has closed. A heater, once proven, is left on, so a room's drift must not do.
 		proof := (!t.disturbed || r.Start-t.level >= need) && (t.side == warm || t.fell >= brisk)
 		r.Proven = r.Running && (r.Proven || proof)
-		r.Leap, r.Peak, r.Low, r.Pushed = 0, t.level, t.level, 0
+		r.Leap, r.Peak, r.Low, r.Pushed, r.Strained = 0, t.level, t.level, 0, false
 	}
 	return answered
 }
@@ -96,7 +103,7 @@ func (r *response) terms(s *situation, t trial) (kelvin float64, within time.Dur
 	case t.coarse:
 		return 0.3, 3 * time.Hour
 	case t.probe == api.Air && r.Leap > 0:
-		return min(1, r.Leap/2), 30 * time.Minute
+		return 0.75, 30 * time.Minute
 	case t.probe == api.Air && t.side == warm:
 		return 1, 30 * time.Minute
 	case t.probe == api.Air:
@@ -123,6 +130,8 @@ func (r *response) judge(s *situation, t trial) verdict {
 		creeping = 0.25
 		// A door or a defrost lifts the air of a fridge that works flat out. A busy door is an excuse for so long only.
 		disturbedFor = 4 * time.Hour
+		// Behind a heavy coil, the contents stay a little warm for hours after a defrost.
+		lagKelvinHours = 6
 	)
 	_, within := r.terms(s, t)
 	switch {
@@ -135,6 +144,8 @@ func (r *response) judge(s *situation, t trial) verdict {
 	case r.Peak-t.level >= creeping || r.Pushed < time.Hour || t.excess <= s.halfBand(t.probe)+0.25:
 		return answering
 	case t.disturbed && t.probe == api.Air && r.Pushed < disturbedFor:
+		return answering
+	case t.side == warm && t.probe == api.Contents && t.excess*r.Pushed.Hours() < lagKelvinHours:
 		return answering
 	case !r.Proven:
 		return silent

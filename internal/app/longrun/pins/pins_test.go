@@ -108,6 +108,9 @@ func disturb(t *testing.T, r *rig.Rig, random *rand.Rand) {
 				break
 			}
 		}
+		if len(r.State().Alarms) > 0 {
+			r.Command("acknowledge", "all") // or the heater stays locked out
+		}
 	case 8:
 		r.Time.Jump(time.Duration(random.NormFloat64() * float64(1000*time.Hour)))
 		err = r.Client().Delete(t.Context(), api.Thermostats.Resource, rig.Kitchen)
