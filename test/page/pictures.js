@@ -17,16 +17,22 @@ async function glance() {
     while (await minutes() < end) await sleep(10);
   }
   await pass(30 * 60); // the contents start warm
-  const page = await visit(session, browser, fridge.url, {viewport: {width: 1120, height: 590}});
-  await page.press('6 h');
+  const page = await visit(session, browser, fridge.url, {viewport: {width: 1120, height: 576}});
   await fridge.send('POST', '/fridge/kitchen/set/door', 'open');
   await pass(2);
   await fridge.send('POST', '/fridge/kitchen/set/door', 'closed');
-  await page.mouse.move(0, 0);
-  await pass(150);
-  await eventually('the compressor to rest', async () => !(await state()).compressor);
-  await page.see(/^Cooling$/);
+  await pass(100);
+  // The compressor runs for half a second at this speed, so it can take a few tries to load the chart within one run.
+  do {
+    await page.press('Hour');
+    await eventually('the compressor to rest', async () => !(await state()).compressor);
+    await eventually('the compressor to start', async () => (await state()).compressor);
+    await Promise.all([page.waitForResponse(/from=-6h/), page.locator('[value="6h"]').dispatchEvent('click')]);
+  } while (!await state().then(now => now.compressor && now.temperature > 4.2));
   fridge.signal('SIGSTOP'); // holds the moment
+  await page.mouse.move(0, 0);
+  await page.see(/^Cooling$/);
+  await sleep(500);
   await take(page, 'page');
   await page.close();
 }
