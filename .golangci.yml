@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [bench, boot]
+  build-tags: [bench, boot, fixture]
 
 linters:
   default: none

@@ -14,7 +14,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -24,6 +23,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/fridge/fridge/internal/disk"
+	"github.com/fridge/fridge/internal/fixture"
 	"github.com/fridge/fridge/internal/remote"
 )
 
@@ -123,7 +123,7 @@ func TestARefusedRestoreChangesNothing(t *testing.T) {
 
 func TestNoDamageGetsThrough(t *testing.T) {
 	d, records := device(t), map[string][]byte{kitchen: setTo("kitchen", 2)}
-	must(t, os.CopyFS(filepath.Join(d.Dir, "history"), os.DirFS("testdata/v1/history")))
+	d.Dir = fixture.Copy(t, "v1")
 	whole := written(t, d, records)
 	original, err := read(whole)
 	must(t, err)
@@ -247,7 +247,7 @@ func TestUploadsThatGoWrong(t *testing.T) {
 
 func TestAFailingDiskStillYieldsTheSettings(t *testing.T) {
 	d := device(t)
-	must(t, os.CopyFS(filepath.Join(d.Dir, "history"), os.DirFS("testdata/v1/history")))
+	d.Dir = fixture.Copy(t, "v1")
 	defer disk.Inject(d.Dir, func(disk.Access) error { return syscall.EIO })()
 	b, err := read(written(t, d, map[string][]byte{kitchen: setTo("kitchen", 2)}))
 	must(t, err)

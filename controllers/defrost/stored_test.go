@@ -1,0 +1,11 @@
+package defrost
+
+import (
+	"testing"
+
+	"github.com/fridge/fridge/internal/fixture"
+)
+
+func TestEarlierCheckpointsLoadWhole(t *testing.T) {
+	fixture.Checkpoints[tally](t, "defrost/")
+}

@@ -1,0 +1,11 @@
+package notify
+
+import (
+	"testing"
+
+	"github.com/fridge/fridge/internal/fixture"
+)
+
+func TestEarlierCheckpointsLoadWhole(t *testing.T) {
+	fixture.Checkpoints[ledger](t, "notify")
+}

@@ -1,0 +1,11 @@
+package profile
+
+import (
+	"testing"
+
+	"github.com/fridge/fridge/internal/fixture"
+)
+
+func TestEarlierCheckpointsLoadWhole(t *testing.T) {
+	fixture.Checkpoints[progress](t, "profile/")
+}
