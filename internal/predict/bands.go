@@ -6,7 +6,7 @@ import "math"
 // at a given number of starts. A band is how far the contents swing each way, in kelvin.
 const (
 	// usualBand suits a 20-litre fermenter. Starts go with one over its square root.
-	usualBand = 0.028
+	usualBand = 0.027
 	// leastBand is about as finely as the contents can be known.
 	leastBand = 0.011
 	// unseenAir widens the band where the air is only inferred.
@@ -33,9 +33,9 @@ const (
 
 	// On a cold crash the air cycles above its floor by this many kelvin. Quick
 	// contents arrive soon enough with longer cycles, which saves starts.
-	usualRoom = 4.0
+	usualRoom = 5.0
 	leastRoom = 0.9
-	mostRoom  = 3.5
+	mostRoom  = 4.0
 	byRoom    = 1.3
 	roomShare = 0.75
 

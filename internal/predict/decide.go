@@ -24,6 +24,8 @@ const (
 	airMargin = 0.15
 	// With the air this far on the wrong side of the setpoint, no forecast can forbid a start.
 	overdue = 4
+	// Nor can it once this much error has piled up, in K²·h: a model that overrates a load learns better only by running it.
+	longOverdue = 0.1
 	// pulseCost is how long the overshoot of a shortest run counts for, against the error of waiting.
 	pulseCost = 1.5 * hour
 )
@@ -56,7 +58,7 @@ func (s *Strategy) wants(f *forecast, l load, rules Rules) (run, bounded bool) {
 		return false, false
 	}
 	airNow := l.sign * (f.v[air] - f.setpoint)
-	if airNow < -overdue {
+	if airNow < -overdue || airNow < 0 && s.aim.waited > longOverdue*hour {
 		return true, false
 	}
 

@@ -73,7 +73,7 @@ var beliefs = [unknowns]belief{
 	airOnCoil:        lag("airOnCoil", 700, 0.7),
 	coilOnAir:        lag("coilOnAir", 1200, 0.7),
 	roomOnAir:        lag("roomOnAir", 4000, 0.7),
-	contentsOnAir:    lag("contentsOnAir", 1500, 0.7),
+	contentsOnAir:    lag("contentsOnAir", 1000, 0.7),
 	airOnContents:    lag("airOnContents", 15000, 0.7),
 	airOnProbe:       lag("airOnProbe", 75, 0.25),
 	contentsOnProbe:  lag("contentsOnProbe", 75, 0.25),

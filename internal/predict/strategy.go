@@ -113,7 +113,7 @@ func (s *Strategy) Observe(now Sample) {
 	}
 
 	// A young model, and one that fits badly, give up their traits more readily.
-	haste := 1 + 30*math.Exp(-s.experience/(4*hour)) + 20*max(0, s.misfit-1.5)
+	haste := 1 + 60*math.Exp(-s.experience/(4*hour)) + 20*max(0, s.misfit-1.5)
 	steps := math.Ceil(seconds / Period.Seconds())
 	for range int(steps) {
 		s.filter.advance(seconds/steps, now.Relays, haste)

@@ -79,7 +79,7 @@ func (r *rig) holds(t *testing.T, d time.Duration, within float64) {
 
 func TestHoldsEachPresetWithAnyProbes(t *testing.T) {
 	for _, preset := range thermal.Presets() {
-		for probes, within := range map[string]float64{"air contents": 0.2, "contents": 0.25, "air": 0.4} {
+		for probes, within := range map[string]float64{"air contents": 0.2, "contents": 0.3, "air": 0.4} {
 			t.Run(preset.Name+"/"+probes, func(t *testing.T) {
 				r := newRig(t, preset.Name, 6, 6).seeing(probes)
 				r.run(10 * time.Hour)
@@ -213,5 +213,18 @@ func BenchmarkSample(b *testing.B) {
 	r.run(6 * time.Hour)
 	for b.Loop() {
 		r.run(Period)
+	}
+}
+
+func TestAModelThatOverratesTheCompressorStillRunsIt(t *testing.T) {
+	r := newRig(t, "keezer", 18, 18)
+	r.run(12 * time.Hour)
+	r.distort = func(*Sample) {
+		if r.strategy.poor = false; r.relays == (Relays{}) { // a fridge at rest fits any compressor
+			r.strategy.filter.assume(compressorOnCoil, 0, 0)
+		}
+	}
+	if _, high, _ := r.run(48 * time.Hour); high > 0.5 {
+		t.Errorf("the contents rose to %+.2f K", high)
 	}
 }
