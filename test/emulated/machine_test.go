@@ -68,6 +68,7 @@ type machine struct {
 	keyboard io.Writer
 	console  chan string // closed when QEMU ends
 	bus      *bufio.ReadWriter
+	cutPower func()
 }
 
 func powerOn(t *testing.T, initramfs, cmdline string, more ...string) *machine {
@@ -97,10 +98,11 @@ func powerOn(t *testing.T, initramfs, cmdline string, more ...string) *machine {
 			m.console <- strings.TrimRight(lines.Text(), "\r")
 		}
 	}()
-	t.Cleanup(func() {
+	m.cutPower = func() {
 		_ = qemu.Process.Kill()
 		_ = qemu.Wait()
-	})
+	}
+	t.Cleanup(m.cutPower)
 	m.await("QEMU's test socket", func() bool {
 		connection, err := net.Dial("unix", socket)
 		if err == nil {
