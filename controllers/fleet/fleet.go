@@ -33,6 +33,8 @@ func New(link cluster.Link) []controllers.Controller {
 			spec:   func(a *api.Alarm) *api.AlarmSpec { return &a.Spec },
 			status: func(*api.Alarm) (*[]metav1.Condition, *int64) { return nil, nil },
 			news:   func(_, _ *api.Alarm) urgency { return atOnce },
+			// One from before the card was replaced would otherwise be active for ever.
+			ours: func(a *api.Alarm) bool { return link.Has(a.Spec.Fridge) },
 		}),
 		newMirror(link, routine, shape[*api.Thermostat, api.ThermostatSpec]{
 			kind: api.Thermostats, twoWay: true,
@@ -54,7 +56,8 @@ func New(link cluster.Link) []controllers.Controller {
 			status: func(p *api.Profile) (*[]metav1.Condition, *int64) {
 				return &p.Status.Conditions, &p.Status.ObservedGeneration
 			},
-			incoming:   onlyChangedControls,
+			incoming:   incomingProfile,
+			outdated:   otherControls,
 			disposable: func(p *api.Profile) bool { return !p.Spec.Started() },
 		}),
 	}
@@ -66,19 +69,4 @@ func thermostatNews(sent, now *api.Thermostat) urgency {
 		return whenQuiet
 	}
 	return soon
-}
-
-// onlyChangedControls leaves out the controls that nobody in the cluster touched, so that
-// the device keeps its own, and editing a step there neither resumes nor restarts a run.
-func onlyChangedControls(spec, before api.ProfileSpec) api.ProfileSpec {
-	if spec.State == before.State {
-		spec.State = ""
-	}
-	if spec.Run == before.Run {
-		spec.Run = 0
-	}
-	if spec.SkipTo == before.SkipTo {
-		spec.SkipTo = 0
-	}
-	return spec
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
+	"maps"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -18,8 +20,12 @@ import (
 	"github.com/fridge/fridge/internal/cluster"
 )
 
-// patience bounds a reconcile, so that a cluster that does not answer is not taken for a hung controller.
-const patience = 20 * time.Second
+const (
+	// patience bounds a reconcile, so that a cluster that does not answer is not taken for a hung controller.
+	patience = 20 * time.Second
+	// longestRetry caps the backoff, so that an alarm from an outage goes up soon after it.
+	longestRetry = 10 * time.Second
+)
 
 // shape is what a mirror needs to know of a kind, whose spec has the type S.
 type shape[T api.Object, S any] struct {
@@ -34,24 +40,16 @@ type shape[T api.Object, S any] struct {
 
 	// news says how urgent a status is, next to the one that the cluster has. Without it, soon.
 	news func(sent, now T) urgency
-	// incoming adapts a spec on its way down, given the cluster's spec before it.
-	incoming func(spec, before S) S
+	// incoming adapts a spec on its way down. The agreement is nil if there has been none.
+	incoming func(pair[T], *agreement[S]) S
+	// outdated reports whether what the device made of the cluster's spec must go back up.
+	outdated func(inCluster, onDevice S) bool
+	// ours reports whether an object in the cluster is this device's, though it does not remember sending it.
+	ours func(T) bool
 	// stranger is for a kind that only the device can create. It says what is wrong with one made in the cluster.
 	stranger func(T) string
-	// disposable reports whether the device can do without an object that the cluster gave it and then deleted.
+	// disposable reports whether the device can do without an object that was made in the cluster and is deleted there.
 	disposable func(T) bool
-}
-
-// agreement is the two specs as they were when last in step. They differ if the device
-// amended or refused the cluster's. Comparing each side with it shows which one has changed since.
-type agreement[S any] struct {
-	Device  S `json:"device"`
-	Cluster S `json:"cluster"`
-	// FromCluster is true while the device's spec is the cluster's doing.
-	FromCluster bool   `json:"fromCluster,omitempty"`
-	Refusal     string `json:"refusal,omitempty"`
-	// Absent is true if the device has no object at all, because it refused to create it.
-	Absent bool `json:"absent,omitempty"`
 }
 
 // mirror keeps one kind in step.
@@ -71,6 +69,8 @@ type memo[S any] struct {
 	slot   checkpoint.Slot[agreement[S]]
 	// tried is true once a refused spec has been put to this run of the program, whose config may be new.
 	tried bool
+	// reported is the resourceVersion of the device's object when its status last went up.
+	reported string
 	pace
 }
 
@@ -101,6 +101,14 @@ func newMirror[T api.Object, S any](link cluster.Link, routine time.Duration, s 
 func (m *mirror[T, S]) Reconcile(ctx context.Context, key api.Key) (controllers.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	result, err := m.reconcile(ctx, key)
+	if err != nil {
+		result = controllers.AgainAfter(longestRetry)
+	}
+	return result, err
+}
+
+func (m *mirror[T, S]) reconcile(ctx context.Context, key api.Key) (controllers.Result, error) {
 	p, memo := pair[T]{key: key}, m.memo(key)
 	var err error
 	if p.device, p.onDevice, err = get(ctx, m.device, key); err != nil {
@@ -115,6 +123,11 @@ func (m *mirror[T, S]) Reconcile(ctx context.Context, key api.Key) (controllers.
 			return controllers.Done(), err
 		}
 		if err := m.settle(ctx, &p, memo); err != nil {
+			if p.inCluster && p.onDevice && objection(err) {
+				// A spec that is held up must not freeze the readings, or keep an alarm active.
+				_, reportErr := m.send(ctx, p, memo, err.Error())
+				err = errors.Join(err, reportErr)
+			}
 			return controllers.Done(), err
 		}
 	}
@@ -132,11 +145,16 @@ func (m *mirror[T, S]) inStep(p pair[T], memo *memo[S]) bool {
 	agreed := memo.agreed
 	return agreed != nil && p.inCluster && p.onDevice != agreed.Absent && (agreed.Refusal == "" || memo.tried) &&
 		sameJSON(*m.spec(p.cluster), agreed.Cluster) &&
-		(agreed.Absent || sameJSON(*m.spec(p.device), agreed.Device) && m.labelled(p.cluster))
+		(agreed.Absent || sameJSON(*m.spec(p.device), agreed.Device) && m.labelled(p.cluster, agreed) && !m.behind(agreed))
 }
 
-func (m *mirror[T, S]) labelled(inCluster T) bool {
-	return labels.SelectorFromValidatedSet(m.link.Labels).Matches(labels.Set(inCluster.GetLabels()))
+// behind reports whether the device, in taking the cluster's spec, made changes that must go up.
+func (m *mirror[T, S]) behind(agreed *agreement[S]) bool {
+	return m.outdated != nil && agreed.Refusal == "" && m.outdated(agreed.Cluster, agreed.Device)
+}
+
+func (m *mirror[T, S]) labelled(inCluster T, agreed *agreement[S]) bool {
+	return maps.Equal(agreed.Labels, m.link.Labels) && labels.SelectorFromValidatedSet(m.link.Labels).Matches(labels.Set(inCluster.GetLabels()))
 }
 
 func (m *mirror[T, S]) memo(key api.Key) *memo[S] {
@@ -159,6 +177,11 @@ func get[T api.Object](ctx context.Context, from client.Typed[T], key api.Key) (
 		return object, false, nil
 	}
 	return object, err == nil, err
+}
+
+// objection reports whether a server has answered no, and not merely because another writer was quicker.
+func objection(err error) bool {
+	return errors.As(err, new(*apierrors.StatusError)) && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) && !apierrors.IsAlreadyExists(err)
 }
 
 // sameJSON compares values as the cluster would hold them, with dates to the second.

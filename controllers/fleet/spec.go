@@ -2,13 +2,11 @@ package fleet
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
+	"maps"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/fridge/fridge/api"
@@ -36,12 +34,12 @@ func (m *mirror[T, S]) settle(ctx context.Context, p *pair[T], memo *memo[S]) er
 		return nil
 	case !p.inCluster:
 		return m.sendUp(ctx, p, memo) // new here, or deleted there, which must never stop a fridge
-	case m.twoWay && (clusterChanged || retry && !deviceChanged):
-		return m.bringDown(ctx, p, memo, deviceChanged)
-	case clusterChanged || deviceChanged:
+	case m.twoWay && !m.ownWrite(*p) && (clusterChanged || retry && !deviceChanged):
+		return m.bringDown(ctx, p, memo)
+	case clusterChanged || deviceChanged || retry:
 		return m.sendUp(ctx, p, memo)
 	}
-	return m.writeCluster(ctx, p, *m.spec(p.cluster)) // at most the labels are missing
+	return m.catchUp(ctx, p, memo)
 }
 
 // settleMissing is for an object that the device does not have.
@@ -50,8 +48,8 @@ func (m *mirror[T, S]) settleMissing(ctx context.Context, p *pair[T], memo *memo
 	case !p.inCluster:
 		memo.forget()
 	case m.twoWay && m.stranger == nil && clusterChanged:
-		return m.bringDown(ctx, p, memo, false)
-	case memo.agreed == nil || memo.agreed.Absent:
+		return m.bringDown(ctx, p, memo)
+	case memo.agreed == nil && (m.ours == nil || !m.ours(p.cluster)), memo.last().Absent:
 		// It never was this device's, so it is not this device's to delete.
 	case m.stranger != nil && m.link.Has(p.key.Name):
 		// The body controller is about to put it back.
@@ -66,20 +64,46 @@ func (m *mirror[T, S]) settleMissing(ctx context.Context, p *pair[T], memo *memo
 }
 
 func (m *mirror[T, S]) sendUp(ctx context.Context, p *pair[T], memo *memo[S]) error {
-	spec := *m.spec(p.device)
-	memo.sentSpec = time.Now()
-	if err := m.writeCluster(ctx, p, spec); err != nil {
+	spec, agree := *m.spec(p.device), memo.agreeLazily
+	if memo.agreed == nil || !m.twoWay || memo.agreed.Refusal != "" {
+		agree = memo.agree
+	}
+	if err := m.writeCluster(ctx, p, memo, spec); err != nil {
 		return err
 	}
-	return memo.agree(agreement[S]{Device: spec, Cluster: *m.spec(p.cluster)})
+	memo.sentSpec = time.Now()
+	return agree(agreement[S]{Device: spec, Cluster: *m.spec(p.cluster), Labels: m.link.Labels, FromCluster: memo.last().FromCluster})
+}
+
+// catchUp is for specs that are agreed on. It gives the cluster's object what it still lacks, if anything.
+func (m *mirror[T, S]) catchUp(ctx context.Context, p *pair[T], memo *memo[S]) error {
+	agreed := memo.last()
+	if m.behind(&agreed) {
+		return m.sendUp(ctx, p, memo)
+	}
+	if m.labelled(p.cluster, &agreed) {
+		return nil
+	}
+	if err := m.writeCluster(ctx, p, memo, *m.spec(p.cluster)); err != nil {
+		return err
+	}
+	memo.sentSpec, agreed.Labels = time.Now(), m.link.Labels
+	return memo.agree(agreed)
 }
 
 // writeCluster gives the cluster's object a spec and the device's labels. It carries over
 // nothing else: with the device's owner references, the cluster would collect it.
-func (m *mirror[T, S]) writeCluster(ctx context.Context, p *pair[T], spec S) error {
+func (m *mirror[T, S]) writeCluster(ctx context.Context, p *pair[T], memo *memo[S], spec S) error {
 	written, err := m.write(ctx, m.cluster, m.clusterKey(p.key), p.cluster, p.inCluster, func(object T) {
+		if m.twoWay && (!p.inCluster || !sameJSON(*m.spec(object), spec)) {
+			object.SetAnnotations(labels.Merge(object.GetAnnotations(), labels.Set{stampKey: stamp(p.device, spec, object.GetGeneration()+1)}))
+		}
 		*m.spec(object) = spec
-		object.SetLabels(labels.Merge(object.GetLabels(), m.link.Labels))
+		others := maps.Clone(object.GetLabels())
+		for name := range memo.last().Labels {
+			delete(others, name) // one that has left the config must not keep the fridge under a policy
+		}
+		object.SetLabels(labels.Merge(others, m.link.Labels))
 	})
 	if err == nil {
 		p.cluster, p.inCluster = written, true
@@ -109,19 +133,19 @@ func (m *mirror[T, S]) write(ctx context.Context, to client.Typed[T], key api.Ke
 }
 
 // bringDown puts the cluster's spec to the entry, as any client would.
-func (m *mirror[T, S]) bringDown(ctx context.Context, p *pair[T], memo *memo[S], deviceChanged bool) error {
-	before, wanted := *p, *m.spec(p.cluster)
-	spec := wanted
-	if m.incoming != nil && p.onDevice && memo.agreed != nil && memo.agreed.Refusal == "" {
-		spec = m.incoming(wanted, memo.agreed.Cluster)
+func (m *mirror[T, S]) bringDown(ctx context.Context, p *pair[T], memo *memo[S]) error {
+	before, last, spec := *p, memo.last(), *m.spec(p.cluster)
+	agreed := agreement[S]{Cluster: spec, Labels: last.Labels, FromCluster: last.FromCluster}
+	if m.incoming != nil {
+		spec = m.incoming(*p, memo.agreed)
 	}
-	agreed := agreement[S]{Cluster: wanted, FromCluster: true}
 	written, err := m.write(ctx, m.device, p.key, p.device, p.onDevice, func(object T) { *m.spec(object) = spec })
 	switch {
 	case err == nil:
+		agreed.FromCluster = agreed.FromCluster || !p.onDevice
 		p.device, p.onDevice = written, true
 	case apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err):
-		agreed.Refusal, agreed.FromCluster, agreed.Absent = err.Error(), false, !p.onDevice
+		agreed.Refusal, agreed.Absent = err.Error(), !p.onDevice
 	default:
 		return err
 	}
@@ -129,44 +153,13 @@ func (m *mirror[T, S]) bringDown(ctx context.Context, p *pair[T], memo *memo[S],
 		agreed.Device = *m.spec(p.device)
 	}
 	memo.tried = true
-	if err := memo.agree(agreed); err != nil {
+	if err := memo.agree(agreed); err != nil || !p.onDevice {
 		return err
 	}
-	if deviceChanged && !sameJSON(*m.spec(before.device), agreed.Device) {
-		m.tellOfLoss(ctx, before)
+	if before.onDevice {
+		if lost, won := replaced(fieldsOf(last.Device), fieldsOf(*m.spec(before.device)), fieldsOf(agreed.Device)); len(lost) > 0 {
+			m.tellOfLoss(ctx, *p, lost, won)
+		}
 	}
-	return nil
-}
-
-// tellOfLoss records, on both sides, a change made at the fridge that the cluster's replaced.
-func (m *mirror[T, S]) tellOfLoss(ctx context.Context, p pair[T]) {
-	lost, _ := json.Marshal(m.spec(p.device)) // it has been compared as JSON
-	won, _ := json.Marshal(m.spec(p.cluster))
-	message := fmt.Sprintf("both sides changed while apart, and the cluster wins: %.400s, set at the fridge, is replaced by %.400s", lost, won)
-	m.link.Device.Events.Warn(p.device, "Replaced", message)
-	now := metav1.Now()
-	_, err := client.For(m.link.Cluster.Client, api.Events).Create(ctx, &api.Event{
-		ObjectMeta: metav1.ObjectMeta{Namespace: m.link.Namespace, GenerateName: p.key.Name + "-"},
-		InvolvedObject: api.ObjectReference{
-			APIVersion: m.kind.GroupVersionKind().GroupVersion().String(), Kind: m.kind.Kind,
-			Namespace: m.link.Namespace, Name: p.key.Name, UID: p.cluster.GetUID(),
-		},
-		Type: api.EventWarning, Reason: "Replaced", Message: message, Source: api.EventSource{Component: "fridge"},
-		Count: 1, FirstTimestamp: &now, LastTimestamp: &now,
-	})
-	if err != nil {
-		m.link.Device.Log.Warn("cannot tell the cluster what it replaced", "cause", err)
-	}
-}
-
-// agree notes that the two sides are in step. That goes to disk with the next change made at
-// the fridge, which is the first moment at which losing it could make that change lose.
-func (memo *memo[S]) agree(agreed agreement[S]) error {
-	memo.agreed = &agreed
-	return memo.slot.Save(agreed)
-}
-
-func (memo *memo[S]) forget() {
-	memo.agreed = nil
-	memo.slot.Clear()
+	return m.catchUp(ctx, p, memo)
 }

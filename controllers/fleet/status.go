@@ -13,7 +13,7 @@ import (
 	"github.com/fridge/fridge/internal/object"
 )
 
-// report sends the device's status up, if it differs from the cluster's and its turn has come.
+// report tells the cluster how an object stands, if that is this device's to say.
 func (m *mirror[T, S]) report(ctx context.Context, p pair[T], memo *memo[S]) (controllers.Result, error) {
 	refusal := ""
 	switch {
@@ -26,7 +26,15 @@ func (m *mirror[T, S]) report(ctx context.Context, p pair[T], memo *memo[S]) (co
 	default:
 		return controllers.Done(), nil
 	}
-	wanted := m.translate(p, refusal)
+	return m.send(ctx, p, memo, refusal)
+}
+
+// send writes the status, if it differs from the cluster's and its turn has come.
+func (m *mirror[T, S]) send(ctx context.Context, p pair[T], memo *memo[S], refusal string) (controllers.Result, error) {
+	wanted, version := m.translate(p, refusal), ""
+	if p.onDevice {
+		version = p.device.GetResourceVersion()
+	}
 	if sameJSON(wanted, p.cluster) {
 		return controllers.Done(), nil
 	}
@@ -34,11 +42,15 @@ func (m *mirror[T, S]) report(ctx context.Context, p pair[T], memo *memo[S]) (co
 	if m.news != nil {
 		level = m.news(p.cluster, wanted)
 	}
+	if version == memo.reported {
+		level = min(level, soon) // someone has written over it, and may do so again
+	}
 	if wait := memo.statusWait(level, p.cluster, m.routine); wait > 0 {
 		return controllers.AgainAfter(wait), nil
 	}
 	_, err := m.cluster.ChangeStatus(ctx, api.KeyOf(p.cluster), func(present T) { object.SetStatus(present, wanted) })
 	if err == nil {
+		memo.reported = version
 		memo.sentStatus(m.routine)
 	}
 	return controllers.Done(), err

@@ -22,6 +22,8 @@ type mark struct {
 	Done           bool                `json:"done,omitempty"`
 	Before         *api.ThermostatSpec `json:"before,omitempty"`
 	BeforeRevision int64               `json:"beforeRevision,omitempty"`
+	// BeforeDone is false if the fridge was still on its way to the revision before, or stuck there.
+	BeforeDone bool `json:"beforeDone,omitempty"`
 }
 
 // markOf returns the zero mark if there is none that can be read.

@@ -37,7 +37,9 @@ type plan struct {
 	inForce, withdrawn api.PolicyRevision // either may be zero
 	steps              []step
 	// trouble is the first reason found to halt.
-	trouble      string
+	trouble string
+	// refused is the cluster's first no to one of the steps, once they have been tried.
+	refused      string
 	nextDeadline time.Duration
 
 	selected, inFlight, done, overridden, silent, yielded, reverting int32
@@ -46,6 +48,7 @@ type plan struct {
 // makePlan is a pure function of the cluster's objects and the time.
 func makePlan(policy *api.ThermostatPolicy, members []member, now time.Time) plan {
 	var p plan
+	since := now.UTC().Round(time.Millisecond)
 	for _, revision := range policy.Status.Revisions {
 		if latest := policy.Status.Revisions[len(policy.Status.Revisions)-1]; revision.Number == latest.Number && revision.Number == policy.Spec.Withdraw {
 			p.withdrawn = revision
@@ -56,7 +59,7 @@ func makePlan(policy *api.ThermostatPolicy, members []member, now time.Time) pla
 	if _, err := metav1.LabelSelectorAsSelector(&policy.Spec.Selector); err != nil {
 		p.trouble = "spec.selector: " + err.Error()
 	}
-	var waiting []member
+	var interrupted, waiting []member
 	for _, m := range members {
 		if m.governed {
 			p.selected++
@@ -65,24 +68,26 @@ func makePlan(policy *api.ThermostatPolicy, members []member, now time.Time) pla
 		}
 		switch {
 		case p.withdrawn.Number > 0 && m.mark.Revision == p.withdrawn.Number:
-			p.revert(m)
+			p.revert(m, since)
 		case !m.governed || p.inForce.Number == 0:
 		case m.mark.Revision == p.inForce.Number:
 			p.follow(m, deadlineOf(policy), now)
 		case meta.IsStatusConditionPresentAndEqual(m.fridge.Status.Conditions, api.ConditionReady, metav1.ConditionUnknown):
 			p.silent++ // it gets its turn when it is back
+		case m.mark.Revision > 0 && !m.mark.Done:
+			interrupted = append(interrupted, m) // by an edit of the policy; they have their places already
 		default:
 			waiting = append(waiting, m)
 		}
 	}
-	for _, m := range waiting {
-		if p.trouble != "" || policy.Spec.Paused || p.inFlight >= max(policy.Spec.MaxInFlight, 1) {
+	for _, m := range append(interrupted, waiting...) {
+		if p.trouble != "" || p.reverting > 0 || policy.Spec.Paused || p.inFlight >= max(policy.Spec.MaxInFlight, 1) {
 			break
 		}
 		p.inFlight++
 		p.steps = append(p.steps, step{"moved to the new setting", m.thermostat, p.inForce.Thermostat, mark{
-			Policy: policy.UID, Revision: p.inForce.Number, Since: now.UTC().Round(time.Millisecond),
-			Before: &m.thermostat.Spec, BeforeRevision: m.mark.Revision,
+			Policy: policy.UID, Revision: p.inForce.Number, Since: since,
+			Before: &m.thermostat.Spec, BeforeRevision: m.mark.Revision, BeforeDone: m.mark.Done,
 		}})
 	}
 	return p
@@ -95,14 +100,14 @@ func deadlineOf(policy *api.ThermostatPolicy) time.Duration {
 	return policy.Spec.Deadline.Duration.Duration
 }
 
-// revert gives a fridge back what it had, unless someone has set it otherwise since.
-func (p *plan) revert(m member) {
-	spec := m.thermostat.Spec
-	if m.mark.Before != nil && same(spec, p.withdrawn.Thermostat) {
-		spec = *m.mark.Before
+// revert gives a fridge back what it had. If someone has set it otherwise since, that stands, and counts as its turn.
+func (p *plan) revert(m member, now time.Time) {
+	back := step{"rolled back", m.thermostat, m.thermostat.Spec, mark{Policy: m.mark.Policy, Revision: p.inForce.Number, Done: true}}
+	if m.mark.Before != nil && same(back.spec, p.withdrawn.Thermostat) {
+		back.spec, back.mark.Revision, back.mark.Done, back.mark.Since = *m.mark.Before, m.mark.BeforeRevision, m.mark.BeforeDone, now
 	}
 	p.reverting++
-	p.steps = append(p.steps, step{"rolled back", m.thermostat, spec, mark{Policy: m.mark.Policy, Revision: m.mark.BeforeRevision, Done: true}})
+	p.steps = append(p.steps, back)
 }
 
 // follow looks at a fridge that has been given the revision in force.
@@ -150,6 +155,8 @@ func (p plan) status(policy *api.ThermostatPolicy, now time.Time) api.Thermostat
 	}
 	finished := p.reverting == 0 && (p.inForce.Number == 0 || p.done == p.selected)
 	switch {
+	case p.refused != "":
+		s.Phase, s.Reason, finished = "Halted", p.refused, false
 	case p.reverting > 0:
 		s.Phase, s.Reason = "Progressing", fmt.Sprintf("taking revision %d back", p.withdrawn.Number)
 	case p.trouble != "" && (!finished || p.selected == 0):

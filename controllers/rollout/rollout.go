@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"time"
@@ -84,18 +85,29 @@ func (r *rollout) Reconcile(ctx context.Context, key api.Key) (controllers.Resul
 	now := r.env.Clock.Now()
 	p := makePlan(policy, r.survey(policy), now)
 
-	var failures []error
-	for _, s := range p.steps[:min(len(p.steps), writesPerPass)] {
-		failures = append(failures, r.take(ctx, s))
-	}
+	stepErr := r.takeSome(ctx, &p)
 	_, err = policies.ChangeStatus(ctx, key, func(present *api.ThermostatPolicy) { present.Status = p.status(policy, now) })
-	switch err = errors.Join(append(failures, err)...); {
-	case len(p.steps) > 0:
-		return controllers.AgainAfter(100 * time.Millisecond), err
+	switch err = errors.Join(stepErr, err); {
+	case len(p.steps) > 0 && err == nil: // after an error, the backoff sets the pace
+		return controllers.AgainAfter(100 * time.Millisecond), nil
 	case p.nextDeadline > 0:
 		return controllers.AgainAfter(p.nextDeadline), err
 	}
 	return controllers.Done(), err
+}
+
+// takeSome takes a pass's worth of steps. Those that the cluster refuses do not count, or they could hold up a rollback for ever.
+func (r *rollout) takeSome(ctx context.Context, p *plan) (failure error) {
+	taken := 0
+	for _, s := range p.steps {
+		err := r.take(ctx, s)
+		if failure = cmp.Or(failure, err); apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
+			p.refused = cmp.Or(p.refused, fmt.Sprintf("the cluster does not let %s be set: %v", api.KeyOf(s.from), err))
+		} else if taken++; taken == writesPerPass {
+			break
+		}
+	}
+	return failure
 }
 
 // take writes one step, unless the Thermostat has moved on since the plan was made.

@@ -25,6 +25,8 @@ const message = "the device is silent: it has stopped renewing its Lease"
 type heard struct {
 	version string
 	at      time.Duration
+	// marked is true once the silence since then has been written down.
+	marked bool
 }
 
 type silence struct {
@@ -58,7 +60,8 @@ func New(env controllers.Env) controllers.Controller {
 
 // Reconcile only ever marks. A device that comes back writes its own statuses over the marks.
 func (s *silence) Reconcile(ctx context.Context, key api.Key) (controllers.Result, error) {
-	if _, found := s.fridges.Get(key); !found {
+	fridge, found := s.fridges.Get(key)
+	if !found {
 		delete(s.heard, key)
 		return controllers.Done(), nil
 	}
@@ -69,8 +72,12 @@ func (s *silence) Reconcile(ctx context.Context, key api.Key) (controllers.Resul
 			limit = time.Duration(seconds) * time.Second
 		}
 	}
-	if last, known := s.heard[key]; !known || last.version != version {
-		s.heard[key] = heard{version, now}
+	// A device that is back may write over the mark before it renews its Lease. That is a sign of life too.
+	switch last, known := s.heard[key]; {
+	case !known || last.version != version || last.marked && !isUnknown(fridge.Status.Conditions):
+		s.heard[key] = heard{version: version, at: now}
+	case last.marked:
+		return controllers.Done(), nil
 	}
 	if left := s.heard[key].at + limit - now; left > 0 {
 		return controllers.AgainAfter(left), nil
@@ -84,12 +91,18 @@ func (s *silence) Reconcile(ctx context.Context, key api.Key) (controllers.Resul
 	_, err := client.For(s.env.Client, api.Fridges).ChangeStatus(ctx, key, func(f *api.Fridge) {
 		f.Status.Conditions = s.unknown(f.Status.Conditions)
 	})
-	return controllers.Done(), errors.Join(thermostatErr, err)
+	err = errors.Join(thermostatErr, err)
+	s.heard[key] = heard{version: version, at: s.heard[key].at, marked: err == nil}
+	return controllers.Done(), err
+}
+
+func isUnknown(conditions []metav1.Condition) bool {
+	return meta.IsStatusConditionPresentAndEqual(conditions, api.ConditionReady, metav1.ConditionUnknown)
 }
 
 // unknown replaces whatever the device last said by a Ready that is neither true nor false.
 func (s *silence) unknown(conditions []metav1.Condition) []metav1.Condition {
-	if meta.IsStatusConditionPresentAndEqual(conditions, api.ConditionReady, metav1.ConditionUnknown) {
+	if isUnknown(conditions) {
 		return conditions
 	}
 	return []metav1.Condition{{

@@ -40,8 +40,8 @@ func (a *App) startFleet() error {
 }
 
 func (a *App) runFleet(ctx context.Context) {
-	link, err := a.openLink()
-	for ; err != nil; link, err = a.openLink() {
+	link, err := a.openLink(ctx)
+	for ; err != nil; link, err = a.openLink(ctx) {
 		a.noteFleet(err)
 		select {
 		case <-ctx.Done():
@@ -63,7 +63,7 @@ func (a *App) runFleet(ctx context.Context) {
 	}
 }
 
-func (a *App) openLink() (cluster.Link, error) {
+func (a *App) openLink(ctx context.Context) (cluster.Link, error) {
 	remote, err := cluster.Open(a.Config.Fleet.Kubeconfig, "")
 	if err != nil {
 		return cluster.Link{}, err
@@ -72,7 +72,9 @@ func (a *App) openLink() (cluster.Link, error) {
 	link.Device.Client = a.Entry.CheckedClient(admission.Caller{User: "cluster", Via: fleetName})
 	log := a.Log.With("of", "cluster")
 	link.Cluster = controllers.Env{Informers: &informer.Factory{Log: log}, Log: log, Clock: clock.Real()}
-	link.Cluster.Client, err = remote.Client(link.Namespace, log)
+	if link.Cluster.Client, err = remote.Client(link.Namespace, log); err == nil && a.Hardware != Real {
+		err = link.AdmitSimulation(ctx)
+	}
 	return link, err
 }
 
@@ -82,7 +84,7 @@ func (a *App) noteFleet(err error) {
 	defer a.fleetMu.Unlock()
 	switch {
 	case err != nil && a.fleetTrouble == nil:
-		a.Log.Warn("cannot reach the fleet's cluster; the fridge goes on alone, and keeps trying", "cause", err)
+		a.Log.Warn("out of touch with the fleet's cluster; the fridge goes on alone, and keeps trying", "cause", err)
 	case err == nil && a.fleetTrouble != nil:
 		a.Log.Info("the fleet's cluster answers again")
 	}
@@ -103,6 +105,12 @@ func (a *App) fleetConditions() []object.Condition {
 	problem := ""
 	if trouble != nil {
 		problem = "out of touch with the fleet's cluster: " + trouble.Error()
+	} else {
+		for _, health := range a.fleetManager.Health() {
+			if health.Failing != nil {
+				problem = "out of step with the fleet's cluster: " + health.Failing.Error()
+			}
+		}
 	}
 	return []object.Condition{condition(api.ConditionInFleet, "OutOfTouch", problem)}
 }

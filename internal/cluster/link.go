@@ -2,7 +2,9 @@ package cluster
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -35,16 +37,24 @@ const (
 	SilentAfter = 3 * renewEvery
 )
 
+var errShared = errors.New("another device renews the Lease in this one's namespace; enroll each under a name of its own")
+
 // KeepLease renews the device's Lease until ctx ends, and tells report how each try went.
 func (l Link) KeepLease(ctx context.Context, report func(error)) {
+	var last *metav1.MicroTime // nil unless the last try is known to have renewed it
 	for {
-		wait, err := renewEvery, l.renew(ctx)
-		if ctx.Err() != nil {
+		wait, now := renewEvery, new(metav1.NewMicroTime(time.Now().Truncate(time.Microsecond)))
+		found, err := l.renew(ctx, now)
+		switch {
+		case ctx.Err() != nil:
 			return
+		case err != nil:
+			wait, now = renewRetry, nil
+		case last != nil && found != nil && !found.Equal(last):
+			err = errShared
 		}
-		if report(err); err != nil {
-			wait = renewRetry
-		}
+		last = now
+		report(explain(err))
 		select {
 		case <-ctx.Done():
 			return
@@ -53,15 +63,35 @@ func (l Link) KeepLease(ctx context.Context, report func(error)) {
 	}
 }
 
-func (l Link) renew(ctx context.Context) error {
+// renew returns the time of the renewal before, if there was one.
+func (l Link) renew(ctx context.Context, now *metav1.MicroTime) (before *metav1.MicroTime, err error) {
 	leases, key := client.For(l.Cluster.Client, api.Leases), api.Key{Namespace: l.Namespace, Name: api.DeviceLease}
-	spec := api.LeaseSpec{HolderIdentity: l.Namespace, LeaseDurationSeconds: int32(SilentAfter / time.Second), RenewTime: new(metav1.NowMicro())}
-	_, err := leases.Change(ctx, key, func(lease *api.Lease) { lease.Spec = spec })
+	spec := api.LeaseSpec{HolderIdentity: l.Namespace, LeaseDurationSeconds: int32(SilentAfter / time.Second), RenewTime: now}
+	_, err = leases.Change(ctx, key, func(lease *api.Lease) { before, lease.Spec = lease.Spec.RenewTime, spec })
 	if apierrors.IsNotFound(err) {
 		_, err = leases.Create(ctx, &api.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}, Spec: spec})
 	}
-	if apierrors.IsUnauthorized(err) {
-		return errors.New("it does not accept this device's token; enroll the device again")
+	return before, err
+}
+
+// AdmitSimulation fails if the namespace is a real device's, which would take a simulation's settings for the cluster's.
+func (l Link) AdmitSimulation(ctx context.Context) error {
+	fridges, _, err := client.For(l.Cluster.Client, api.Fridges).List(ctx)
+	if slices.ContainsFunc(fridges, func(f *api.Fridge) bool { return !f.Spec.Simulated }) {
+		return fmt.Errorf("%s has real fridges, so a simulation stays out of it; enroll this one under a name of its own", l.Namespace)
+	}
+	return explain(err)
+}
+
+// explain says what to do about the usual reasons for which a device cannot join.
+func explain(err error) error {
+	var invalid x509.CertificateInvalidError
+	switch {
+	case apierrors.IsUnauthorized(err):
+		return errors.New("it does not accept this device's token; enroll the device again, and restart it with the new kubeconfig")
+	case errors.As(err, &invalid) && invalid.Reason == x509.Expired:
+		return fmt.Errorf("its certificate is valid from %s to %s, and by this device's clock it is %s; check the date, and that the device reaches a time server",
+			invalid.Cert.NotBefore.Format(time.DateOnly), invalid.Cert.NotAfter.Format(time.DateOnly), time.Now().UTC().Format(time.DateOnly))
 	}
 	return err
 }
