@@ -35,11 +35,12 @@ type joined struct {
 	writes  atomic.Int64
 	failing atomic.Bool
 	leave   func()
+	labels  map[string]string
 }
 
 func join(t *testing.T) *joined {
 	const kitchen = "limits: {min: 1, max: 10}\nprobes: {air: {}}\nrelays: {compressor: {pin: 5, activeLow: true}}"
-	j := &joined{t: t, Rig: rig.Start(t, app.Options{Config: rig.Config(t, kitchen), Clock: clock.Real()})}
+	j := &joined{t: t, labels: map[string]string{"city": "oslo"}, Rig: rig.Start(t, app.Options{Config: rig.Config(t, kitchen), Clock: clock.Real()})}
 	j.remote = entry.New(entry.Options{Admission: []admission.Func{func(_ context.Context, request *admission.Request) error {
 		if request.Caller.User == "device" && j.writes.Add(1) > 0 && j.failing.Load() {
 			return errors.New("etcd is down")
@@ -60,7 +61,7 @@ func join(t *testing.T) *joined {
 // connect starts the controllers afresh, so that all they know of the past is in the checkpoints.
 func (j *joined) connect() {
 	link := cluster.Link{
-		Namespace: api.Namespace, Labels: map[string]string{"city": "oslo"}, Fridges: []string{"kitchen"},
+		Namespace: api.Namespace, Labels: j.labels, Fridges: []string{"kitchen"},
 		Device:  controllers.Env{Client: j.Entry.CheckedClient(rig.Person), Informers: j.Informers, Checkpoints: j.Disk, Log: j.Log},
 		Cluster: controllers.NewEnv(j.remote.Client(admission.Caller{User: "device"})),
 	}

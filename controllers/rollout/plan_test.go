@@ -142,3 +142,12 @@ func TestMalformedSelectorIsReported(t *testing.T) {
 	w.members, w.policy.Spec.Selector.MatchExpressions = nil, []metav1.LabelSelectorRequirement{{Key: "city", Operator: "Near"}}
 	w.expect("Halted", "spec.selector")
 }
+
+func TestAnEditMovesNoMoreFridgesThanWereOnTheirWay(t *testing.T) {
+	w := newWorld(t)
+	w.expect("Progressing", "", 2, 2, 6, 7, 8)
+	w.arrive(0, 1)
+	w.expect("Progressing", "", 2, 2, 2, 2, 8)
+	w.policy.Spec.Thermostat.Setpoint = 3
+	w.expect("Progressing", "2 on their way", 2, 2, 3, 3, 8)
+}

@@ -13,8 +13,8 @@ import (
 	"github.com/fridge/fridge/internal/units"
 )
 
-// MaxCommandBytes is the size of the largest command.
-const MaxCommandBytes = 4 << 10
+// maxCommandBytes is the size of the largest command.
+const maxCommandBytes = 4 << 10
 
 // command is a topic or a route with its payload, understood but not yet recorded.
 type command struct {
@@ -49,7 +49,7 @@ func (p *Panel) parse(fridge, verb string, payload []byte) *command {
 	}
 	payload = bytes.TrimPrefix(payload, []byte("\ufeff"))
 	switch {
-	case len(payload) > MaxCommandBytes:
+	case len(payload) > maxCommandBytes:
 		c.err = errTooLarge
 	case verb == "":
 		c.err = c.readDocument(payload)
@@ -62,7 +62,7 @@ func (p *Panel) parse(fridge, verb string, payload []byte) *command {
 	return c
 }
 
-var errTooLarge = refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("a command may have %d KiB at most", MaxCommandBytes>>10)}
+var errTooLarge = refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("a command may have %d KiB at most", maxCommandBytes>>10)}
 
 func (c *command) read(verb, value string) error {
 	if name, isSwitch := strings.CutPrefix(verb, "switch/"); isSwitch {

@@ -80,7 +80,7 @@ var badCommands = []struct {
 	{"kitchen", "acknowledge", `{"alarm"`, 400, "is not an object like"},
 	{"kitchen", "", `{"setpoint": 5, "profile": "start ale", "defrost": "start"}`, 409, "has no defrost"},
 	{"attic", "door", "open", 404, "this device has cellar, kitchen"},
-	{"kitchen", "setpoint", "5" + strings.Repeat(" ", MaxCommandBytes), 413, "4 KiB"},
+	{"kitchen", "setpoint", "5" + strings.Repeat(" ", maxCommandBytes), 413, "4 KiB"},
 	{"kitchen", "", "5", 400, "is not a JSON object"},
 	{"kitchen", "", `{"setpoint": 5} {}`, 400, "is not a JSON object"},
 	{"kitchen", "", `{"id": 1}`, 400, "sets nothing"},
@@ -208,7 +208,7 @@ func FuzzCommand(fuzz *testing.F) {
 		if err != nil || !utf8.Valid(document) || result.OK == (result.Error != "") || strings.ContainsAny(result.Error, "\n\r\x1b") {
 			t.Fatalf("the result is %+v (%v)", result, err)
 		}
-		if len(result.Error) > MaxCommandBytes {
+		if len(result.Error) > maxCommandBytes {
 			t.Fatalf("the error has %d bytes", len(result.Error))
 		}
 		if !result.OK && (f.version() != before || result.status/100 != 4) {

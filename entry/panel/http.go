@@ -73,7 +73,7 @@ func (h *handler) show(w http.ResponseWriter, r *http.Request, fridge string) {
 }
 
 func (h *handler) command(w http.ResponseWriter, r *http.Request, fridge, verb string) {
-	payload, err := io.ReadAll(io.LimitReader(r.Body, MaxCommandBytes+1))
+	payload, err := io.ReadAll(io.LimitReader(r.Body, maxCommandBytes+1))
 	if err != nil {
 		refuse(w, fmt.Errorf("the command did not arrive whole: %w", err))
 		return

@@ -70,7 +70,7 @@ func startWithEverything(b *testing.B) *harness.Fridge {
 		door.time(b, false)
 	}
 	paths := []string{"/", "/metrics", "/openapi/v3/apis/fridge.internal/v1", "/fridge/kitchen/history", "/fridge/kitchen/report"}
-	check(b, fs.WalkDir(os.DirFS(filepath.Join(harness.Root(), "entry", "web")), "static", func(path string, file fs.DirEntry, err error) error {
+	check(b, fs.WalkDir(os.DirFS(filepath.Join(harness.Root(), "entry", "web")), "static", func(path string, _ fs.DirEntry, err error) error {
 		if err == nil && filepath.Ext(path) == ".js" {
 			paths = append(paths, "/"+path)
 		}
