@@ -98,7 +98,7 @@ func TestWritesAreSpared(t *testing.T) {
 		time.Sleep(laterWait - time.Second)
 		s.PutLater("lazy", []byte("2"))
 		expect(0, "less than a quarter of an hour")
-		time.Sleep(time.Second)
+		time.Sleep(time.Second + headStart)
 		expect(1, "a quarter of an hour")
 		s.PutLater("lazy", []byte("3"))
 		put(t, s, "key", "other")
@@ -154,7 +154,7 @@ func TestAFullDiskIsRetried(t *testing.T) {
 		mend := disk.Inject(dir, failing(disk.Writing, syscall.ENOSPC))
 		s.Put("key", []byte("new"))
 		began := time.Now()
-		if err := s.Sync(t.Context()); !errors.Is(err, syscall.ENOSPC) || !errors.Is(s.Problem(), syscall.ENOSPC) || time.Since(began) > 0 {
+		if err := s.Sync(t.Context()); !errors.Is(err, syscall.ENOSPC) || !errors.Is(s.Problem(), syscall.ENOSPC) || time.Since(began) > headStart {
 			t.Fatalf("Sync says %v after %v, and Problem %v", err, time.Since(began), s.Problem())
 		}
 		want(t, s, "key", "new")

@@ -2,13 +2,14 @@ package store
 
 import (
 	"maps"
-	"runtime"
 	"time"
 )
 
 const (
 	firstRetry = time.Second
 	lastRetry  = time.Minute
+	// headStart lets the light follow a door before the disk's work competes for the processor.
+	headStart = time.Millisecond
 )
 
 // attempt is one try at reading the disk, or at bringing it up to date.
@@ -42,7 +43,7 @@ func (s *Store) run() {
 		}
 		select {
 		case <-s.wake:
-			runtime.Gosched() // on one core, the light would otherwise queue behind the disk's work
+			time.Sleep(headStart)
 		case <-retry:
 		}
 	}
@@ -58,7 +59,7 @@ func (s *Store) try(f *files) (again, last bool, err error) {
 	}
 	this := s.attempt
 	this.begun, this.covers, this.next = true, s.wanted, newAttempt()
-	s.busySince = time.Now()
+	s.busySince = time.Now().Add(-headStart) // whoever waits for it has waited since then
 	if s.unread != nil {
 		err = s.read(f)
 	} else if err = s.write(f); err == nil {
