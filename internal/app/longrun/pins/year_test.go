@@ -113,6 +113,7 @@ func beBusy(t *testing.T, r *rig.Rig, random *rand.Rand, meddle bool) {
 	}
 	if meddle {
 		disturb(t, r, random)
+		r.Pass(0) // a deleted Thermostat takes no command until it is back
 	}
 	if random.IntN(20) == 0 {
 		setpoint := float64(random.IntN(30))
