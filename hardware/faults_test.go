@@ -190,6 +190,16 @@ func TestCoolingGoesOnWhenAControllerPanicsOrHangs(t *testing.T) {
 	}
 }
 
+func TestCoolingGoesOnWithNeitherAControllerNorAProbe(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, armed := startSabotaged(t, config.Default(), harms["keeps failing"], "cooling")
+		r.Pass(16 * time.Hour)
+		armed.Store(true)
+		inject(t, r, thermal.ProbeUnplugged, "air")
+		expectAir(t, r, 10, 0, 11)
+	})
+}
+
 func TestHeaterGoesOffWhenItsControllerPanicsOrHangs(t *testing.T) {
 	for symptom, harm := range harms {
 		synctest.Test(t, func(t *testing.T) {

@@ -61,7 +61,8 @@ func newGuard(spec api.FridgeSpec, defrostCap, now time.Duration) *guard {
 
 // sense takes a probe's valid reading, or nil once it is lost. A healthy coil is
 // far below the cut-out and the room is nobody's fault, so those do not count.
-func (g *guard) sense(role api.Role, celsius *float64) {
+// A stuck probe cannot hold the compressor off. If it is only still, the compressor moves it, and the cut is back.
+func (g *guard) sense(role api.Role, celsius *float64, stuck bool) {
 	var probe *sensed
 	switch role {
 	case api.Air:
@@ -78,7 +79,7 @@ func (g *guard) sense(role api.Role, celsius *float64) {
 	low, high := g.spec.Cutouts.Low, g.spec.Cutouts.High
 	*probe = sensed{
 		valid:   true,
-		tooCold: *celsius <= low || probe.tooCold && *celsius < low+release,
+		tooCold: !stuck && (*celsius <= low || probe.tooCold && *celsius < low+release),
 		tooHot:  *celsius >= high || probe.tooHot && *celsius > high-release,
 	}
 }

@@ -21,8 +21,8 @@ func newTrial(t *testing.T, relays ...api.Role) trial {
 	times := &spec.Compressor
 	times.MinOn.Duration.Duration, times.MinOff.Duration.Duration, times.Changeover.Duration.Duration = 3*minute, 5*minute, 10*minute
 	g := trial{t, newGuard(spec, 32*minute, 0)}
-	g.sense(api.Air, new(10.0))
-	g.sense(api.Contents, new(10.0))
+	g.sense(api.Air, new(10.0), false)
+	g.sense(api.Contents, new(10.0), false)
 	return g
 }
 
@@ -72,15 +72,15 @@ func TestCutoutsShortenARunButNoRest(t *testing.T) {
 	}{{api.Compressor, -2.9, -3, -1.1, -1}, {api.Heater, 29.9, 30, 28.1, 28}, {api.DefrostHeater, 29.9, 30, 28.1, 28}} {
 		for _, probe := range []api.Role{api.Air, api.Contents} {
 			g := newTrial(t, c.load)
-			g.sense(api.Evaporator, &c.cut)
-			g.sense(api.Room, &c.cut)
-			g.sense(probe, &c.near)
+			g.sense(api.Evaporator, &c.cut, false)
+			g.sense(api.Room, &c.cut, false)
+			g.sense(probe, &c.near, false)
 			g.ask(5*minute, c.load, true, true, "")
-			g.sense(probe, &c.cut)
+			g.sense(probe, &c.cut, false)
 			g.ask(6*minute, c.load, true, false, "cut out")
-			g.sense(probe, &c.still)
+			g.sense(probe, &c.still, false)
 			g.ask(7*minute, c.load, true, false, "cut out")
-			g.sense(probe, &c.released)
+			g.sense(probe, &c.released, false)
 			g.ask(11*minute-1, c.load, true, false, "resting")
 			g.ask(11*minute, c.load, true, true, "")
 		}
@@ -89,10 +89,10 @@ func TestCutoutsShortenARunButNoRest(t *testing.T) {
 
 func TestWithoutReadingsOnlyTheCompressorRuns(t *testing.T) {
 	g := newTrial(t, api.Compressor, api.Heater, api.DefrostHeater)
-	g.sense(api.Air, new(-10.0))
-	g.sense(api.Air, nil)
+	g.sense(api.Air, new(-10.0), false)
+	g.sense(api.Air, nil, false)
 	g.ask(10*minute, api.Heater, true, true, "")
-	g.sense(api.Contents, nil)
+	g.sense(api.Contents, nil, false)
 	g.ask(11*minute, api.Heater, true, false, "without a valid reading")
 	g.ask(11*minute, api.DefrostHeater, true, false, "without a valid reading")
 	g.ask(21*minute, api.Compressor, true, true, "")

@@ -1,9 +1,18 @@
 package hardware
 
-import "github.com/fridge/fridge/api"
+import (
+	"time"
 
-// limpBand is how far either side of the setpoint the agent's own thermostat switches, in kelvin.
-const limpBand = 1
+	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/predict"
+)
+
+const (
+	// limpBand is how far either side of the setpoint the agent's own thermostat switches, in kelvin.
+	limpBand = 1
+	// limpPeriod is one run and one rest when there is no reading either.
+	limpPeriod = 40 * time.Minute
+)
 
 // limp is the compressor's last resort, for while the cooling controller hangs or keeps
 // failing. Its last request would otherwise stand, and thaw the food or freeze it.
@@ -21,5 +30,10 @@ func (a *appliance) limp(on bool) bool {
 			}
 		}
 	}
-	return false
+	duty := predict.BlindDuty(thermostat.Spec.Setpoint)
+	if configured := a.fridge.Spec.Compressor.BlindDuty; configured != nil {
+		duty = *configured
+	}
+	// The run comes last, so that the guard's rest after a start takes nothing from it.
+	return (a.Clock.Uptime() % limpPeriod).Seconds() >= (1-duty)*limpPeriod.Seconds()
 }

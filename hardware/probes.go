@@ -18,6 +18,8 @@ import (
 const (
 	// lostAfter is how long a probe's last valid reading stands.
 	lostAfter = time.Minute
+	// stuckAfter is longer than a working probe stays on exactly one value.
+	stuckAfter = 2 * time.Hour
 	// On a bad bus half of all reads fail, so each cause is logged once an hour, and only so many.
 	causesLogged = 8
 )
@@ -33,6 +35,7 @@ type sensor struct {
 
 	celsius *float64 // nil before the first valid reading, and while lost
 	validAt time.Duration
+	movedAt time.Duration
 	failure error // of the last read
 	ticks   int   // since a read last returned
 	lost    bool
@@ -99,9 +102,13 @@ func (a *appliance) checkLost(s *sensor) {
 
 // sense tells the guard before any controller hears, so that a cut waits for nobody.
 func (a *appliance) sense(s *sensor, celsius *float64) {
+	now := a.Clock.Uptime()
+	if celsius == nil || s.celsius == nil || *celsius != *s.celsius {
+		s.movedAt = now
+	}
 	s.celsius = celsius
 	air, contents := a.guard.air, a.guard.contents
-	if a.guard.sense(s.role, celsius); a.guard.air != air || a.guard.contents != contents {
+	if a.guard.sense(s.role, celsius, now-s.movedAt >= stuckAfter); a.guard.air != air || a.guard.contents != contents {
 		a.drive()
 	}
 }

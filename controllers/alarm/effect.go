@@ -97,7 +97,11 @@ type trial struct {
 }
 
 func (w *watcher) trial(s *situation, d side, probe api.Role, celsius float64) trial {
-	const leapTime = 3*time.Minute + tick/2
+	const (
+		leapTime = 3*time.Minute + tick/2
+		// Air that stands so long on one value, with the load off, is a stuck probe that has not been found yet.
+		airStands = 20 * time.Minute
+	)
 	load, recent := d.remedy(), entry(&w.trails, probe)
 	t := trial{
 		side: d, probe: probe, level: d.of(celsius), excess: d.of(celsius - s.setting.Setpoint),
@@ -110,7 +114,8 @@ func (w *watcher) trial(s *situation, d side, probe api.Role, celsius float64) t
 	case probe == api.Contents && hasAir:
 		// The air's bounds cycle the load, so it is the air that shows the push. A heat belt goes round the air.
 		t.gap = d.of(celsius - air)
-		t.pushed = t.gap >= pushingGap && s.may(load) && d.of(air-s.setting.Setpoint) < 0 || d == cold && t.pushed
+		believable := t.pushed || entry(&w.Probes, api.Air).Still < airStands
+		t.pushed = believable && t.gap >= pushingGap && s.may(load) && d.of(air-s.setting.Setpoint) < 0 || d == cold && t.pushed
 	case probe == api.Air && hasContents && d == cold:
 		t.pushed = false
 	}

@@ -3,6 +3,8 @@ package cooling
 import (
 	"fmt"
 	"time"
+
+	"github.com/fridge/fridge/internal/predict"
 )
 
 const (
@@ -42,10 +44,6 @@ func blindDuty(s situation, m *memory) float64 {
 		return *configured
 	case known:
 		return learned
-	case s.setpoint() < 0:
-		return 0.65
-	case s.setpoint() <= 10:
-		return 0.15
 	}
-	return 0
+	return predict.BlindDuty(s.setpoint())
 }

@@ -47,14 +47,14 @@ func (p *Panel) parse(fridge, verb string, payload []byte) *command {
 	if c.fridge, c.err = p.fridge(fridge); c.err != nil {
 		return c
 	}
-	payload = bytes.TrimPrefix(payload, []byte("\ufeff"))
+	text := bytes.TrimPrefix(payload, []byte("\ufeff"))
 	switch {
 	case len(payload) > maxCommandBytes:
 		c.err = errTooLarge
 	case verb == "":
-		c.err = c.readDocument(payload)
+		c.err = c.readDocument(text)
 	default:
-		c.err = c.read(verb, string(payload))
+		c.err = c.read(verb, string(text))
 	}
 	if c.setting != (Setting{}) {
 		c.operations = slices.Insert(c.operations, 0, p.setThermostat(fridge, c.setting))

@@ -81,6 +81,7 @@ var badCommands = []struct {
 	{"kitchen", "", `{"setpoint": 5, "profile": "start ale", "defrost": "start"}`, 409, "has no defrost"},
 	{"attic", "door", "open", 404, "this device has cellar, kitchen"},
 	{"kitchen", "setpoint", "5" + strings.Repeat(" ", maxCommandBytes), 413, "4 KiB"},
+	{"kitchen", "setpoint", "\ufeff5" + strings.Repeat(" ", maxCommandBytes-3), 413, "4 KiB"},
 	{"kitchen", "", "5", 400, "is not a JSON object"},
 	{"kitchen", "", `{"setpoint": 5} {}`, 400, "is not a JSON object"},
 	{"kitchen", "", `{"id": 1}`, 400, "sets nothing"},

@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 	"time"
@@ -100,8 +101,10 @@ func (p *Panel) stateOf(fridge *api.Fridge) State {
 			s.Problems = append(s.Problems, condition.Message)
 		}
 	}
+	var control api.Role
 	if thermostat, found := p.thermostats.Get(key); found {
 		s.readThermostat(thermostat, unit)
+		control = thermostat.Status.Probe
 	}
 	if door, found := p.doors.Get(key); found {
 		s.Door = new("closed")
@@ -109,7 +112,7 @@ func (p *Panel) stateOf(fridge *api.Fridge) State {
 			s.Door = new("open")
 		}
 	}
-	p.readProbes(&s, fridge)
+	p.readProbes(&s, fridge, control)
 	p.readRelays(&s, fridge)
 	p.readMeter(&s)
 	p.readOrders(&s, fridge)
@@ -127,7 +130,7 @@ func (s *State) readThermostat(thermostat *api.Thermostat, unit units.Unit) {
 	}
 }
 
-func (p *Panel) readProbes(s *State, fridge *api.Fridge) {
+func (p *Panel) readProbes(s *State, fridge *api.Fridge, control api.Role) {
 	for _, role := range fridge.Spec.Probes {
 		s.Probes[role] = nil
 		if probe, found := p.probes.Get(api.Part(api.KeyOf(fridge), role)); found {
@@ -138,9 +141,7 @@ func (p *Panel) readProbes(s *State, fridge *api.Fridge) {
 		}
 	}
 	// The Thermostat's status says the same a moment later, which would make two documents of each reading.
-	if s.Temperature = s.Probes[api.Contents]; s.Temperature == nil {
-		s.Temperature = s.Probes[api.Air]
-	}
+	s.Temperature = cmp.Or(s.Probes[control], s.Probes[api.Contents], s.Probes[api.Air])
 }
 
 func (p *Panel) readRelays(s *State, fridge *api.Fridge) {

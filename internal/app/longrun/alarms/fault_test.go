@@ -1,10 +1,13 @@
 package alarms
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/fridge/fridge/api"
 	"github.com/fridge/fridge/internal/thermal"
 )
 
@@ -155,6 +158,29 @@ func TestAProbeThatIsOutFromTheStartDoesNotFreezeTheFood(t *testing.T) {
 	}
 	f.mend(fallen)
 	f.await("cooling-no-effect", false, 5*time.Minute)
+}
+
+func TestAStuckProbeLeavesControlToTheOther(t *testing.T) {
+	for _, c := range []struct {
+		part, other string
+		celsius     float64
+	}{{"air", "contents", -1}, {"air", "contents", -40}, {"contents", "air", -40}} {
+		t.Run(fmt.Sprint(c.part, c.celsius), func(t *testing.T) {
+			t.Parallel()
+			f := start(t, twoProbes)
+			f.Pass(3 * time.Hour)
+			f.inject(thermal.Fault{Kind: thermal.ProbeFrozen, Part: c.part, Celsius: &c.celsius})
+			f.await("probe-frozen", true, 12*time.Hour+2*time.Minute)
+			f.Pass(12 * time.Hour)
+			state := f.State()
+			if contents := f.Sim.State().Contents; contents < 3 || contents > 5 || !slices.Equal(state.Alarms, []string{"probe-frozen"}) {
+				t.Errorf("the contents are at %.1f °C: %s; %+v", contents, state.Reason, state.AlarmDetails)
+			}
+			if *state.Temperature != *state.Probes[api.Role(c.other)] {
+				t.Errorf("the state shows %v °C, and not what the %s probe reads", *state.Temperature, c.other)
+			}
+		})
+	}
 }
 
 func TestTheHeaterStaysLockedOutUntilSomeoneHasLooked(t *testing.T) {
