@@ -85,6 +85,7 @@ func restoreRunning(ctx context.Context, device *clientFlags, file io.ReaderAt, 
 }
 
 func restoreFolder(ctx context.Context, dir string, b *backup.Backup) (backup.Outcome, error) {
+	_, missing := os.Stat(dir)
 	if err := disk.BecomeOwner(dir); err != nil {
 		return backup.Outcome{}, err
 	}
@@ -95,6 +96,9 @@ func restoreFolder(ctx context.Context, dir string, b *backup.Backup) (backup.Ou
 		return backup.Outcome{}, err
 	}
 	outcome, err := backup.Device{Dir: dir, Simulated: b.Simulated, Now: time.Now}.Restore(ctx, b, settings)
+	if missing != nil {
+		outcome.Notes = append(outcome.Notes, dir+" did not exist, and was made; a fridge uses it only with --data-dir")
+	}
 	if closing := settings.Close(); err == nil {
 		err = closing
 	}

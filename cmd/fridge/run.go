@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
@@ -69,6 +70,7 @@ func runCommand() *cobra.Command {
 
 // options checks the flags that need no config.
 func (f runFlags) options(speedGiven bool) (app.Options, error) {
+	folder := paths.RealFolder
 	options := app.Options{Hardware: app.Real, Speed: 1, W1Dir: f.w1Dir, DataDir: f.dataDir, Controllers: f.controllers}
 	switch {
 	case f.sim && f.simRelays:
@@ -76,9 +78,9 @@ func (f runFlags) options(speedGiven bool) (app.Options, error) {
 	case f.sim && f.w1Dir != "":
 		return options, errors.New("--sim simulates the probes, so it would not read --w1-dir; use --sim-relays")
 	case f.sim:
-		options.Hardware, options.Speed = app.Simulated, simulatorSpeed
+		options.Hardware, options.Speed, folder = app.Simulated, simulatorSpeed, paths.SimFolder
 	case f.simRelays:
-		options.Hardware = app.SimulatedRelays
+		options.Hardware, folder = app.SimulatedRelays, paths.DryRunFolder
 	case speedGiven && f.speed != 1:
 		return options, errors.New("--speed would shorten a real compressor's rests; it needs --sim or --sim-relays")
 	}
@@ -93,7 +95,7 @@ func (f runFlags) options(speedGiven bool) (app.Options, error) {
 	}
 	var err error
 	if options.DataDir == "" {
-		options.DataDir, err = paths.UserData(options.Hardware != app.Real)
+		options.DataDir, err = paths.UserData(folder)
 	}
 	return options, err
 }
@@ -119,8 +121,10 @@ func (f runFlags) run(ctx context.Context, options app.Options, stdout, stderr i
 	if err := f.override(&options); err != nil {
 		return wrongCall{err}
 	}
+	// While another fridge has the port, the greeting's suggestions would reach that one.
+	var greeting sync.Once
+	options.OnListen = func(a *app.App) { greeting.Do(func() { go greet(stdout, a) }) }
 	options.OnReady = func(a *app.App) {
-		go greet(stdout, a)
 		if text == nil {
 			return
 		}

@@ -69,6 +69,11 @@ func (f runFlags) override(options *app.Options) error {
 		c.MQTT.URL = config.Embedded
 		options.Log.Info("a simulation ignores the config's broker, and uses the embedded one; --mqtt chooses another")
 	}
+	// A monitor cannot tell a simulation's beats from the real fridge's, and would miss that one's death.
+	if options.Hardware != app.Real && c.Notify.Heartbeat != nil {
+		c.Notify.Heartbeat = nil
+		options.Log.Info("a simulation sends no heartbeat")
+	}
 	for _, flag := range []struct {
 		name, value string
 		parse       func(string) (string, error)

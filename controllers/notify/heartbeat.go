@@ -29,12 +29,8 @@ func (h heartbeat) run(ctx context.Context) {
 	failing := false
 	for sleep(ctx, min(h.settings.Every, firstBeat)); ctx.Err() == nil; {
 		wait := min(h.settings.Every, retry)
-		if fridges := h.fridges.List(); h.allIsWell(fridges) {
-			header := http.Header{}
-			if fridges[0].Spec.Simulated {
-				header.Set("Fridge-Simulated", "true")
-			}
-			err := call(ctx, http.MethodGet, h.settings.Target, "", header, nil)
+		if h.allIsWell() {
+			err := call(ctx, http.MethodGet, h.settings.Target, "", http.Header{}, nil)
 			if err == nil {
 				wait = h.settings.Every
 			} else if !failing && ctx.Err() == nil {
@@ -46,7 +42,8 @@ func (h heartbeat) run(ctx context.Context) {
 	}
 }
 
-func (h heartbeat) allIsWell(fridges []*api.Fridge) bool {
+func (h heartbeat) allIsWell() bool {
+	fridges := h.fridges.List()
 	unready := func(f *api.Fridge) bool { return !meta.IsStatusConditionTrue(f.Status.Conditions, api.ConditionReady) }
 	active := func(a *api.Alarm) bool { return a.Status.Active }
 	return len(fridges) > 0 && !slices.ContainsFunc(fridges, unready) && !slices.ContainsFunc(h.alarms.List(), active)

@@ -157,9 +157,7 @@ func TestTheHeartbeatIsSilentDuringAnAlarm(t *testing.T) {
 	const every = 5 * time.Millisecond
 	monitor := listen(t)
 	r := start(t, config.Notify{Heartbeat: &config.Heartbeat{Target: config.Target{URL: monitor.url}, Every: every}}, nil)
-	if beat := monitor.next(t); beat.header.Get("Fridge-Simulated") != "true" {
-		t.Errorf("%+v", beat)
-	}
+	monitor.next(t)
 	r.Command("door", "open")
 	before := len(monitor.requests)
 	if time.Sleep(60 * every); len(monitor.requests) > before+1 { // one may have been under way

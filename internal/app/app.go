@@ -74,6 +74,8 @@ type Options struct {
 	Intercept func(controllers.Controller) controllers.Controller
 	// OnReady is called by Run when the fridge is first running, just before the listeners open.
 	OnReady func(*App)
+	// OnListen is called each time that the HTTP listener opens.
+	OnListen func(*App)
 }
 
 // App is a running device.

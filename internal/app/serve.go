@@ -20,7 +20,11 @@ func (a *App) serveHTTP() error {
 		Handler: a.mux, Secrets: a.secrets, AlwaysAuthenticate: a.Config.HTTP.Auth == config.AuthAlways,
 		Health: a.health, Ready: a.Informers.Synced, Log: a.Log,
 	})
-	a.spawn(func(ctx context.Context) { a.server.Serve(ctx, server.Listener{Address: a.Config.HTTP.Listen}) })
+	plain := server.Listener{Address: a.Config.HTTP.Listen}
+	if a.OnListen != nil {
+		plain.OnListen = func(net.Addr) { a.OnListen(a) }
+	}
+	a.spawn(func(ctx context.Context) { a.server.Serve(ctx, plain) })
 	if a.Config.HTTPS.Listen != "" {
 		a.spawn(a.serveHTTPS)
 	}

@@ -14,16 +14,23 @@ const (
 	ServiceData   = "/var/lib/fridge"
 )
 
-// UserData returns the data folder of a run that was given none. A simulation has one of its own.
-func UserData(simulated bool) (string, error) {
+// Folder names a user's data folder. Each kind of run has its own, so that no history mixes real readings with simulated ones.
+type Folder string
+
+// The folders of a real run, of --sim and of --sim-relays.
+const (
+	RealFolder   Folder = "fridge"
+	SimFolder    Folder = "fridge-sim"
+	DryRunFolder Folder = "fridge-sim-relays"
+)
+
+// UserData returns the data folder of a run that was given none.
+func UserData(folder Folder) (string, error) {
 	state, err := stateHome()
 	if err != nil {
 		return "", fmt.Errorf("cannot find a folder for the data (%w); give one with --data-dir", err)
 	}
-	if simulated {
-		return filepath.Join(state, "fridge-sim"), nil
-	}
-	return filepath.Join(state, "fridge"), nil
+	return filepath.Join(state, string(folder)), nil
 }
 
 func stateHome() (string, error) {
@@ -37,11 +44,11 @@ func stateHome() (string, error) {
 	return filepath.Join(home, ".local", "state"), err
 }
 
-// DataDirs lists the folders in which a fridge on this machine may keep its data: the service's, then the user's, then the simulator's.
+// DataDirs lists the folders in which a fridge on this machine may keep its data: the service's, then the user's.
 func DataDirs() []string {
 	dirs := []string{ServiceData}
-	for _, simulated := range []bool{false, true} {
-		if dir, err := UserData(simulated); err == nil {
+	for _, folder := range []Folder{RealFolder, SimFolder, DryRunFolder} {
+		if dir, err := UserData(folder); err == nil {
 			dirs = append(dirs, dir)
 		}
 	}

@@ -56,7 +56,11 @@ func Line(s panel.State) string {
 	}
 	parts = slices.Concat(parts, position("light", s.Light), switches(s))
 	if p := s.Profile; p != nil {
-		parts = append(parts, fmt.Sprintf("profile %s %d/%d, %s", p.Name, p.Step, p.Steps, p.Phase))
+		phase := p.Phase
+		if phase == "paused" {
+			phase = cmp.Or(p.Reason, phase) // it may not be the user who paused it
+		}
+		parts = append(parts, fmt.Sprintf("profile %s %d/%d, %s", p.Name, p.Step, p.Steps, phase))
 	}
 	for _, alarm := range s.Alarms {
 		parts = append(parts, "ALARM "+alarm)

@@ -33,6 +33,8 @@ func (c *Client) refusal(response *http.Response) error {
 	switch {
 	case response.StatusCode == http.StatusUnauthorized:
 		message = c.URL + " needs a valid token; give it with --token or FRIDGE_TOKEN. `sudo fridge token` on the device prints it"
+	case strings.Contains(message, "HTTP request to an HTTPS server"):
+		message = c.URL + " speaks HTTPS; begin --server with https://"
 	case message == "":
 		message = fmt.Sprintf("%s answered %s, and not as a fridge does; check --server", c.URL, response.Status)
 	}

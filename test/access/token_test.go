@@ -85,8 +85,12 @@ func TestAPortInUseDoesNotStopTheCooling(t *testing.T) {
 	running := harness.Start(t, nil, harness.Binary(t), "run", "--sim", "--speed", "1000", "--mqtt", "off", "--http", address, "--data-dir", t.TempDir())
 	awaitOutput(t, running, "the port is in use")
 	awaitOutput(t, running, "compressor on")
+	if strings.Contains(running.Output(), "fridge set") {
+		t.Error("it suggests commands that would reach the other program")
+	}
 	must(t, squatter.Close())
 	awaitOutput(t, running, "listening at last")
+	awaitOutput(t, running, "fridge set")
 	if code, _ := request(t, "GET", "http://"+address+"/readyz", "", ""); code != 200 {
 		t.Errorf("readyz: %d", code)
 	}

@@ -32,7 +32,7 @@ fridges:
       defrost: {pin: 9, activeLow: true}
     defrost: {every: 8h}
     watts: {compressor: 70, heater: 50}
-notify: {webhooks: [{url: %[1]q}], heartbeat: {url: %[1]q}}
+notify: {webhooks: [{url: %[1]q}]}
 fleet: {kubeconfig: %[2]q}
 `
 

@@ -54,6 +54,9 @@ func TestOneFridge(t *testing.T) {
 		call{"set", 2, "one temperature"},
 		call{"set kitchen 4", 2, "--fridge NAME"},
 		call{"set 4 --colour", 2, "unknown flag"},
+		call{"help set", 0, "fridge set TEMP"},
+		call{"help sett", 2, "unknown command"},
+		call{"completion ksh", 2, "unknown command"},
 		call{"mode OFF", 0, "mode off"},
 		call{"mode heat", 1, "needs a heater relay"},
 		call{"mode", 2, "cool, heat, auto or off"},
@@ -130,4 +133,11 @@ func TestCheck(t *testing.T) {
 		call{"check " + broken, 2, `(?s)line 1: unit.*line 5.*limits.*has 2 mistakes`},
 		call{"check " + broken + ".missing", 2, "no config at"},
 	)
+}
+
+func TestASimulationSendsNoHeartbeat(t *testing.T) {
+	t.Parallel()
+	config := "fridges: [{name: kitchen, probes: {air: {}}}]\nnotify: {heartbeat: {url: 'http://" + harness.FreeAddress(t) + "'}}"
+	fridge := harness.StartFridge(t, "--sim", "--config", harness.WriteFile(t, "fridge.yaml", config))
+	harness.Eventually(t, "the notice", func() bool { return strings.Contains(fridge.Output(), "sends no heartbeat") })
 }
