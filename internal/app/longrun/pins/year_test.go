@@ -73,7 +73,7 @@ func TestABusyFridgeStaysBounded(t *testing.T) {
 			beBusy(t, r, random, today%7 > 1)
 			j.see(r.Edges(), false)
 		}
-		if today == (*soakDays+3)/4 {
+		if today == (*soakDays+1)/2 {
 			settled = holdingsOf(dir)
 		}
 		if today%30 == 0 {
@@ -82,8 +82,8 @@ func TestABusyFridgeStaysBounded(t *testing.T) {
 	}
 
 	last := holdingsOf(dir)
-	t.Logf("after a quarter: %v\nat the end: %v\nstarts: %v", settled, last, j.starts)
-	// The kinds' histories and the Events fill up over the first weeks. A flush in progress has a file or two open.
+	t.Logf("halfway: %v\nat the end: %v\nstarts: %v", settled, last, j.starts)
+	// The watch history of a kind that seldom changes takes months to fill. A flush in progress has a file or two open.
 	room := 0.1 + 30/float64(max(*soakDays, 20))
 	if last.heap > settled.heap+room || last.goroutines > settled.goroutines+2 || last.descriptors > settled.descriptors+3 {
 		t.Error("the process has grown")
