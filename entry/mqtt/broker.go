@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"math"
 	"net"
-	"os"
 	"sync"
 	"time"
 
@@ -21,7 +20,10 @@ const (
 	brokerUser     = "fridge"
 	maxPeers       = 256
 	maxPacketBytes = 1 << 20
-	longestStall   = time.Second
+	// backlog is more unacknowledged messages than a peer that keeps up has for long.
+	backlog = 100
+	// keptForAbsent is how many messages wait for a peer that left its session behind.
+	keptForAbsent = 1000
 )
 
 // A peer comes in by one of two doors.
@@ -129,28 +131,8 @@ func (b *broker) serve(door string, peer net.Conn) {
 			b.options.Log.Error("MQTT: the embedded broker dropped a client after a fault", "cause", cause)
 		}
 	}()
-	_ = peer.SetReadDeadline(time.Now().Add(10 * time.Second)) // for its first packet; after that its keep-alive counts
-	_ = b.server.EstablishConnection(door, impatient{peer})    // why a peer left is its own business
-}
-
-// impatient hangs up on a peer that has stopped reading. While a write to it
-// is stuck, so is everyone who publishes at QoS 1 on a topic that it subscribes to.
-type impatient struct{ net.Conn }
-
-// SetDeadline is how the broker keeps time for a keep-alive, which a peer may do without.
-func (c impatient) SetDeadline(t time.Time) error { return c.SetReadDeadline(t) }
-
-func (c impatient) Write(data []byte) (int, error) {
-	for written := 0; ; {
-		_ = c.SetWriteDeadline(time.Now().Add(longestStall)) // the write reports a closed connection
-		n, err := c.Conn.Write(data[written:])
-		if written += n; !errors.Is(err, os.ErrDeadlineExceeded) {
-			return written, err
-		}
-		if n == 0 {
-			return written, errors.Join(err, c.Close())
-		}
-	}
+	_ = peer.SetReadDeadline(time.Now().Add(10 * time.Second))     // for its first packet; after that its keep-alive counts
+	_ = b.server.EstablishConnection(door, &impatient{Conn: peer}) // why a peer left is its own business
 }
 
 // dial connects a fridge to this broker. It does not go by the broker's port,
@@ -180,7 +162,7 @@ func (b *broker) dial() (net.Conn, error) {
 	}
 }
 
-// gate asks for the password at the locked door.
+// gate asks for the password at the locked door, and bounds what is kept for each peer.
 type gate struct {
 	mochi.HookBase
 	options Options
@@ -195,7 +177,20 @@ func (*gate) Provides(event byte) bool {
 	return event == mochi.OnConnectAuthenticate || event == mochi.OnACLCheck
 }
 
-func (*gate) OnACLCheck(*mochi.Client, string, bool) bool { return true }
+// OnACLCheck is asked before each delivery, and is the only place to refuse one.
+func (*gate) OnACLCheck(peer *mochi.Client, _ string, publishing bool) bool {
+	unacknowledged := peer.State.Inflight.Len()
+	switch {
+	case publishing:
+	case peer.Closed():
+		return unacknowledged < keptForAbsent
+	case unacknowledged > backlog:
+		if connection, ok := peer.Net.Conn.(*impatient); ok {
+			connection.noteBacklog()
+		}
+	}
+	return true
+}
 
 func (g *gate) OnConnectAuthenticate(peer *mochi.Client, hello packets.Packet) bool {
 	if peer.Net.Listener == openDoor {

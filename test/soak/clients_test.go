@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"sync/atomic"
 	"testing"
 
+	paho "github.com/eclipse/paho.mqtt.golang"
 	"github.com/eclipse/paho.mqtt.golang/packets"
 
 	"github.com/fridge/fridge/test/internal/harness"
@@ -62,6 +64,51 @@ func TestAStalledSubscriberHoldsUpNoCommand(t *testing.T) {
 		s.await(client.Publish("camera", 1, false, make([]byte, 500_000)))
 	}
 	s.round("left", "right")
+}
+
+func TestASubscriberThatAcknowledgesNothingIsDropped(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	harness.AwaitListener(t, s.broker)
+	var dropped atomic.Bool
+	silent := s.subscribeToEverything()
+	defer func() { _ = silent.Close() }()
+	go func() {
+		_, _ = io.Copy(io.Discard, silent)
+		dropped.Store(true)
+	}()
+	client := s.connect()
+	defer client.Disconnect(100)
+	harness.Eventually(t, "the broker to hang up", func() bool {
+		for range 10 {
+			s.await(client.Publish("chatter", 1, false, "hello"))
+		}
+		return dropped.Load()
+	})
+}
+
+func TestLittleIsKeptForASubscriberThatIsAway(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	harness.AwaitListener(t, s.broker)
+	var received atomic.Int64
+	absent := paho.NewClient(paho.NewClientOptions().AddBroker("tcp://" + s.broker).SetClientID("absent").SetCleanSession(false).
+		SetDefaultPublishHandler(func(paho.Client, paho.Message) { received.Add(1) }))
+	s.await(absent.Connect())
+	s.await(absent.Subscribe("chatter", 1, nil))
+	absent.Disconnect(1000)
+	client := s.connect()
+	defer client.Disconnect(100)
+	for range 2000 {
+		s.await(client.Publish("chatter", 1, false, "hello"))
+	}
+	s.await(absent.Connect())
+	defer absent.Disconnect(100)
+	s.await(absent.Unsubscribe("chatter")) // answered after what was kept
+	harness.Eventually(t, "the messages that were kept", func() bool { return received.Load() >= 1000 })
+	if received.Load() > 1100 {
+		t.Errorf("%d messages were kept", received.Load())
+	}
 }
 
 func (s *soak) openStream() net.Conn {
