@@ -131,7 +131,7 @@ func (c *candidate) resign(ctx context.Context) {
 			lease.Spec.HolderIdentity = ""
 		}
 	})
-	if err != nil {
+	if err != nil && !apierrors.IsNotFound(err) {
 		c.Log.Warn("cannot free the lease, so a standby will wait until it lapses", "cause", err)
 	}
 }

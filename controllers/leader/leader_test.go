@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -153,6 +154,19 @@ func TestADeletedLeaseStaysWithItsHolder(t *testing.T) {
 				c.t.Fatal(err)
 			}
 			c.after(time.Minute+time.Second/3, "a")
+		}
+	})
+}
+
+func TestALeaseThatIsGoneNeedsNoFreeing(t *testing.T) {
+	inContest(t, func(c *contest) {
+		var log strings.Builder
+		election := leader.Election{Client: c.direct, Lease: key, Log: slog.New(slog.NewTextHandler(&log, nil))}
+		err := election.Run(c.t.Context(), func(term context.Context) error {
+			return c.direct.Delete(term, api.Leases.Resource, key)
+		})
+		if err != nil || strings.Contains(log.String(), "WARN") {
+			c.t.Errorf("it ended with %v, and logged:\n%s", err, &log)
 		}
 	})
 }

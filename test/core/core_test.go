@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -181,6 +182,9 @@ func TestSystemdHearsOfTheStartAndIsFed(t *testing.T) {
 			heard <- string(buffer[:n])
 		}
 	}()
+	// Under nohup the fridge would inherit an ignored SIGHUP, and rightly keep running. A handled one is not inherited.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	defer signal.Reset(syscall.SIGHUP)
 	t.Setenv("NOTIFY_SOCKET", path)
 	t.Setenv("WATCHDOG_USEC", "400000")
 	f := harness.StartFridge(t, "--sim")

@@ -109,8 +109,9 @@ func (p *Process) Ended() bool {
 	}
 }
 
-// Wait waits for the program to end, and returns its exit status.
+// Wait waits for the program to end, and returns its exit status. One that will not end is killed, and gives -1.
 func (p *Process) Wait() int {
+	defer time.AfterFunc(patience, func() { p.Signal(syscall.SIGKILL) }).Stop()
 	<-p.ended
 	return p.command.ProcessState.ExitCode()
 }
@@ -124,6 +125,5 @@ func (p *Process) Kill() {
 // Stop asks the program to end, and returns its exit status.
 func (p *Process) Stop() int {
 	p.Signal(syscall.SIGTERM)
-	defer time.AfterFunc(patience, func() { p.Signal(syscall.SIGKILL) }).Stop()
 	return p.Wait()
 }
