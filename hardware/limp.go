@@ -1,18 +1,12 @@
 package hardware
 
 import (
-	"time"
-
 	"github.com/fridge/fridge/api"
 	"github.com/fridge/fridge/internal/predict"
 )
 
-const (
-	// limpBand is how far either side of the setpoint the agent's own thermostat switches, in kelvin.
-	limpBand = 1
-	// limpPeriod is one run and one rest when there is no reading either.
-	limpPeriod = 40 * time.Minute
-)
+// limpBand is how far either side of the setpoint the agent's own thermostat switches, in kelvin.
+const limpBand = 1
 
 // limp is the compressor's last resort, for while the cooling controller hangs or keeps
 // failing. Its last request would otherwise stand, and thaw the food or freeze it.
@@ -35,5 +29,5 @@ func (a *appliance) limp(on bool) bool {
 		duty = *configured
 	}
 	// The run comes last, so that the guard's rest after a start takes nothing from it.
-	return (a.Clock.Uptime() % limpPeriod).Seconds() >= (1-duty)*limpPeriod.Seconds()
+	return (a.Clock.Uptime() % predict.BlindPeriod).Seconds() >= (1-duty)*predict.BlindPeriod.Seconds()
 }

@@ -7,10 +7,7 @@ import (
 	"github.com/fridge/fridge/internal/predict"
 )
 
-const (
-	blindPeriod = 40 * time.Minute
-	leastDuty   = 0.005 // any less would show as 0%
-)
+const leastDuty = 0.005 // any less would show as 0%
 
 // blind runs the compressor by the clock when no probe can be read. It counts from
 // what the pin last did, so neither the guard's waits nor a flapping probe upset the share.
@@ -24,7 +21,7 @@ func blind(s situation, m *memory) decision {
 		return d
 	}
 	times := s.fridge.Spec.Compressor
-	period := max(blindPeriod.Seconds(), times.MinOn.Seconds()/duty, times.MinOff.Seconds()/(1-duty))
+	period := max(predict.BlindPeriod.Seconds(), times.MinOn.Seconds()/duty, times.MinOff.Seconds()/(1-duty))
 	share := duty
 	if !m.compressorOn {
 		share = 1 - duty

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fridge/fridge/api"
 	"github.com/fridge/fridge/entry/client"
+	"github.com/fridge/fridge/internal/cluster"
 )
 
 var errMoved = errors.New("the spec changed while it was being copied")
@@ -144,7 +145,7 @@ func (m *mirror[T, S]) bringDown(ctx context.Context, p *pair[T], memo *memo[S])
 	case err == nil:
 		agreed.FromCluster = agreed.FromCluster || !p.onDevice
 		p.device, p.onDevice = written, true
-	case apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err):
+	case cluster.Refused(err):
 		agreed.Refusal, agreed.Absent = err.Error(), !p.onDevice
 	default:
 		return err

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fridge/fridge/api"
+	"github.com/fridge/fridge/internal/cluster"
 	"github.com/fridge/fridge/internal/object"
 )
 
@@ -72,7 +73,7 @@ func makePlan(policy *api.ThermostatPolicy, members []member, now time.Time) pla
 		case !m.governed || p.inForce.Number == 0:
 		case m.mark.Revision == p.inForce.Number:
 			p.follow(m, deadlineOf(policy), now)
-		case meta.IsStatusConditionPresentAndEqual(m.fridge.Status.Conditions, api.ConditionReady, metav1.ConditionUnknown):
+		case cluster.MarkedSilent(m.fridge.Status.Conditions):
 			p.silent++ // it gets its turn when it is back
 		case m.mark.Revision > 0 && !m.mark.Done:
 			interrupted = append(interrupted, m) // by an edit of the policy; they have their places already

@@ -20,6 +20,7 @@ import (
 	"github.com/fridge/fridge/controllers"
 	"github.com/fridge/fridge/entry/client"
 	"github.com/fridge/fridge/informer"
+	"github.com/fridge/fridge/internal/cluster"
 )
 
 // writesPerPass keeps a large rollback from holding up the other policies.
@@ -101,7 +102,7 @@ func (r *rollout) takeSome(ctx context.Context, p *plan) (failure error) {
 	taken := 0
 	for _, s := range p.steps {
 		err := r.take(ctx, s)
-		if failure = cmp.Or(failure, err); apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
+		if failure = cmp.Or(failure, err); cluster.Refused(err) {
 			p.refused = cmp.Or(p.refused, fmt.Sprintf("the cluster does not let %s be set: %v", api.KeyOf(s.from), err))
 		} else if taken++; taken == writesPerPass {
 			break

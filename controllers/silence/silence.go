@@ -8,7 +8,6 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fridge/fridge/api"
@@ -74,7 +73,7 @@ func (s *silence) Reconcile(ctx context.Context, key api.Key) (controllers.Resul
 	}
 	// A device that is back may write over the mark before it renews its Lease. That is a sign of life too.
 	switch last, known := s.heard[key]; {
-	case !known || last.version != version || last.marked && !isUnknown(fridge.Status.Conditions):
+	case !known || last.version != version || last.marked && !cluster.MarkedSilent(fridge.Status.Conditions):
 		s.heard[key] = heard{version: version, at: now}
 	case last.marked:
 		return controllers.Done(), nil
@@ -96,13 +95,9 @@ func (s *silence) Reconcile(ctx context.Context, key api.Key) (controllers.Resul
 	return controllers.Done(), err
 }
 
-func isUnknown(conditions []metav1.Condition) bool {
-	return meta.IsStatusConditionPresentAndEqual(conditions, api.ConditionReady, metav1.ConditionUnknown)
-}
-
 // unknown replaces whatever the device last said by a Ready that is neither true nor false.
 func (s *silence) unknown(conditions []metav1.Condition) []metav1.Condition {
-	if isUnknown(conditions) {
+	if cluster.MarkedSilent(conditions) {
 		return conditions
 	}
 	return []metav1.Condition{{

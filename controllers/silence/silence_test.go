@@ -44,7 +44,7 @@ func TestADeviceThatIsBackGetsAWholeLeaseOfPatience(t *testing.T) {
 			}{{cluster.SilentAfter - time.Second, false}, {2 * time.Second, true}} {
 				time.Sleep(step.after)
 				fridge, err := fridges.Get(ctx, key)
-				if must(err); isUnknown(fridge.Status.Conditions) != step.marked {
+				if must(err); cluster.MarkedSilent(fridge.Status.Conditions) != step.marked {
 					t.Fatalf("in round %d, want marked %v: %+v", round, step.marked, fridge.Status)
 				}
 			}

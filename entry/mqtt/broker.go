@@ -179,15 +179,15 @@ func (*gate) Provides(event byte) bool {
 
 // OnACLCheck is asked before each delivery, and is the only place to refuse one.
 func (*gate) OnACLCheck(peer *mochi.Client, _ string, publishing bool) bool {
+	if publishing {
+		return true
+	}
 	unacknowledged := peer.State.Inflight.Len()
-	switch {
-	case publishing:
-	case peer.Closed():
+	if peer.Closed() {
 		return unacknowledged < keptForAbsent
-	case unacknowledged > backlog:
-		if connection, ok := peer.Net.Conn.(*impatient); ok {
-			connection.noteBacklog()
-		}
+	}
+	if connection, ok := peer.Net.Conn.(*impatient); ok && unacknowledged > backlog {
+		connection.noteBacklog()
 	}
 	return true
 }

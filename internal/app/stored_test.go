@@ -147,11 +147,12 @@ func TestEarlierBackupsRestoreWhole(t *testing.T) {
 
 		// Where a restore keeps what the device has, Over takes that from its argument.
 		records, restored := fixture.Records(t, dir), s.Records("")
-		for key, value := range b.Over(records) {
+		merged := b.Over(records)
+		for key, value := range merged {
 			fixture.Whole(t, key, records[key], json.RawMessage(value))
 		}
-		if len(b.Over(records)) != len(records) {
-			t.Errorf("%d records of %d are left", len(b.Over(records)), len(records))
+		if len(merged) != len(records) {
+			t.Errorf("%d records of %d are left", len(merged), len(records))
 		}
 		e.wantObjects(e.run(fresh, s), restored)
 	})

@@ -1,5 +1,10 @@
 package predict
 
+import "time"
+
+// BlindPeriod is one run and one rest of a compressor that has no reading to go by.
+const BlindPeriod = 40 * time.Minute
+
 // BlindDuty is a cautious guess at the share of time that a compressor must run to hold a setpoint.
 func BlindDuty(setpoint float64) float64 {
 	switch {
