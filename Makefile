@@ -57,5 +57,6 @@ soak: build tools
 bench-control:
 	go run ./internal/controlbench
 
-test-boot: tools
+test-boot:
+	scripts/tools.sh mmdebstrap qemu-user-static e2fsprogs dosfstools mtools
 	cd test && go test -count=1 -tags boot -run TestBoot -timeout 40m -v ./emulated

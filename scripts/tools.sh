@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Gets the programs that `make e2e` and `make lint` need: from apt, and into .tools/ from conda-forge.
+# Arguments are more Debian packages.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-debian=(mosquitto mosquitto-clients curl chromium fonts-liberation python3-jinja2 qemu-system-arm cpio device-tree-compiler xz-utils)
+debian=(mosquitto mosquitto-clients curl chromium fonts-liberation python3-jinja2 qemu-system-arm cpio device-tree-compiler xz-utils "$@")
 conda=(golangci-lint=2.12.2 kubernetes-client=1.34.3 kubernetes-server=1.34.3 etcd)
 
 if ! command -v apt-get >/dev/null; then
